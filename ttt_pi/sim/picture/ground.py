@@ -5,12 +5,13 @@ import math
 import cv2
 import numpy as np
 
-from ttt_pi.sim.picture.canvas import Field, Planes, View, paint, tint
+from ttt_pi.sim.picture.canvas import Field, Planes, View, length, paint, tint
 from ttt_pi.sim.picture.room import Room
 from ttt_pi.sim.picture.scene import PAPERS, Board, Point2, Print, Sheet
 
 TAPES = (*PAPERS.values(), (0.03, 0.03, 0.03))
 CREASE = (0.7, 0.7, 0.7)  # where the paper's white core shows
+STAR_LINES = 2.0  # a star point's radius, in line widths
 
 
 def draw_table(view: View, room: Room, rng: np.random.Generator) -> Planes:
@@ -30,7 +31,8 @@ def draw_sheet(planes: Planes, view: View, sheet: Sheet) -> None:
 
 
 def draw_board(planes: Planes, view: View, board: Board) -> None:
-    size_mm = (board.columns * board.pitch_mm, board.rows * board.pitch_mm)
+    columns, rows = board.columns - board.on_crossings, board.rows - board.on_crossings  # of cells
+    size_mm = (columns * board.pitch_mm, rows * board.pitch_mm)
     rim_mm = board.line_mm / 2 + board.margin_mm if board.outer_line else 0.0
     patch = view.around(board.centre_mm, math.hypot(*size_mm) / 2 + 2 * rim_mm)
     if patch is None:
@@ -41,7 +43,7 @@ def draw_board(planes: Planes, view: View, board: Board) -> None:
     if board.wobble_mm:
         x, y = x + board.wobble_mm * _wander(y, x), y + board.wobble_mm * _wander(x + 40, y)
     ink = np.zeros_like(x)
-    for across, count in ((x, board.columns), (y, board.rows)):
+    for across, count in ((x, columns), (y, rows)):
         steps = across / board.pitch_mm + count / 2
         first, last = (0, count) if board.outer_line else (1, count - 1)
         away = np.abs(steps - np.clip(np.rint(steps), first, last)) * board.pitch_mm
@@ -52,7 +54,11 @@ def draw_board(planes: Planes, view: View, board: Board) -> None:
         ink *= patch.cover(outside - board.line_mm / 2)
     elif board.outer_line:
         ink[outside > 0] = 1  # the card's own edge ends the line
-    face = tint(board.paper) + (tint(board.ink) - tint(board.paper)) * ink
+    if board.star_points:
+        away = length(_from_stars(x, columns, board.pitch_mm), _from_stars(y, rows, board.pitch_mm))
+        ink = np.maximum(ink, patch.cover(away - STAR_LINES * board.line_mm))
+    paper = tint(board.paper) * (1 + board.grain * _figure(x, y) if board.grain else 1)
+    face = paper + (tint(board.ink) - paper) * ink
     rng = np.random.default_rng(board.creases)
     for _ in range(board.creases):
         along, across = patch.local(board.centre_mm, board.angle_deg + rng.uniform(0, 180))
@@ -76,6 +82,21 @@ def print_cover(view: View, mark: Print) -> tuple[tuple[slice, slice], Field] | 
 def _box(x: Field, y: Field, size_mm: Point2) -> Field:
     return np.asarray(
         np.maximum(np.abs(x) - float(size_mm[0]) / 2, np.abs(y) - float(size_mm[1]) / 2)
+    )
+
+
+def _from_stars(across_mm: Field, cells: int, pitch_mm: float) -> Field:
+    """The distance to the nearest line with star points: the middle one, and one near each edge."""
+    outer_mm = (cells / 2 - (3 if cells >= 12 else 2)) * pitch_mm
+    away = np.abs(np.abs(across_mm) - outer_mm)
+    return np.asarray(away if cells % 2 else np.minimum(away, np.abs(across_mm)))
+
+
+def _figure(across_mm: Field, along_mm: Field) -> Field:
+    """Wood's growth rings, within ±1: nearly straight streaks, unevenly spaced."""
+    ring = across_mm + 2.5 * np.sin(along_mm / 70 + across_mm / 45) + 6 * np.sin(across_mm / 17)
+    return np.asarray(
+        0.45 * np.sin(ring * 1.3) + 0.3 * np.sin(ring / 2.3) + 0.25 * np.sin(ring / 9)
     )
 
 

@@ -117,7 +117,8 @@ class Renderer:
     def _radiance(self, scene: Scene) -> Planes:
         flat = tuple(mark for mark in scene.prints if mark.centre_mm[2] <= FLAT_MM)
         resting = tuple(disc for disc in scene.discs if disc.base_z_mm <= 0)
-        planes = self._at_rest(scene.sheet, scene.board, flat, resting).copy()
+        sheets = ((scene.sheet,) if scene.sheet else ()) + scene.trays
+        planes = self._at_rest(sheets, scene.board, flat, resting).copy()
         raised: list[Solid] = [disc for disc in scene.discs if disc.base_z_mm > 0]
         raised += scene.limbs
         raised += [limb for hand in scene.hands for limb in hand_limbs(hand)]
@@ -127,15 +128,15 @@ class Renderer:
 
     def _at_rest(
         self,
-        sheet: Sheet | None,
+        sheets: tuple[Sheet, ...],
         board: Board | None,
         prints: tuple[Print, ...],
         discs: tuple[Disc, ...],
     ) -> Planes:
-        flat = (sheet, board, prints)
+        flat = (sheets, board, prints)
         if self._flat is None or self._flat[0] != flat:
             planes = self._table.copy()
-            if sheet:
+            for sheet in sheets:
                 draw_sheet(planes, self._view, sheet)
             if board:
                 draw_board(planes, self._view, board)

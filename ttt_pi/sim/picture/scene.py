@@ -27,6 +27,12 @@ PAPERS: dict[str, Reflectance] = {
     "grey": (0.36, 0.36, 0.36),
     "white": (0.78, 0.78, 0.78),
 }
+# What boards for stones are made of: the colour, and the most grain.
+STONE_BOARDS: dict[str, tuple[Reflectance, float]] = {
+    "wood": ((0.13, 0.36, 0.60), 0.12),
+    "pale wood": ((0.42, 0.60, 0.72), 0.08),
+    "paper": ((0.74, 0.77, 0.78), 0.0),
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,9 @@ class Board:
     margin_mm: float = 0.0  # of paper beyond the outer line
     wobble_mm: float = 0.0  # how far hand-drawn lines stray
     creases: int = 0
+    on_crossings: bool = False  # rows and columns count playing points either way
+    star_points: bool = False
+    grain: float = 0.0  # the wood's figure, as a share of its reflectance
 
 
 @dataclass(frozen=True)
@@ -74,7 +83,7 @@ class Print:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A blank sheet of paper on the table."""
+    """A blank sheet of paper on the table, or a flat tray."""
 
     centre_mm: Point2
     size_mm: Point2
@@ -108,12 +117,31 @@ class Scene:
     prints: tuple[Print, ...] = ()
     limbs: tuple[Limb, ...] = ()
     hands: tuple[Hand, ...] = ()
+    trays: tuple[Sheet, ...] = ()  # under the spares
 
 
 def random_board(rng: np.random.Generator) -> Board:
     """A board to the contest's dimensions, on paper of a colour that a team might choose."""
     paper = list(PAPERS.values())[rng.integers(len(PAPERS))]
     return Board(paper=vary(paper, rng), margin_mm=float(rng.choice([0.0, 0.0, 2.0, 4.0])))
+
+
+def random_stone_board(
+    rng: np.random.Generator, size: int, pitch_mm: float, on_crossings: bool = True
+) -> Board:
+    """A bought or printed board for gomoku, with `size` playing points a side."""
+    colour, most_grain = list(STONE_BOARDS.values())[rng.integers(len(STONE_BOARDS))]
+    return Board(
+        rows=size,
+        columns=size,
+        pitch_mm=pitch_mm,
+        line_mm=rng.uniform(0.7, 1.2),
+        paper=vary(colour, rng),
+        margin_mm=rng.uniform(12, 16),
+        on_crossings=on_crossings,
+        star_points=on_crossings,
+        grain=most_grain * rng.uniform(0.3, 1),
+    )
 
 
 def vary(colour: Reflectance, rng: np.random.Generator) -> Reflectance:
