@@ -10,9 +10,11 @@ from ttt_pi.vision.board import FOLLOWED_DEG, PLAIN, find_board, follow_board, i
 from ttt_pi.vision.changes import moved
 from ttt_pi.vision.discs import SPARES_REACH, Disc
 from ttt_pi.vision.fitting import Fit, fit_lattice
+from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Reading
-from ttt_pi.vision.table import Refusal, describe, examine, explain_no_board, read_board
+from ttt_pi.vision.refusals import Refusal, explain_no_board
+from ttt_pi.vision.table import describe, examine, read_board
 
 AMBIGUOUS_DEG = 5  # either side of 45°
 CLEARLY_BETTER = 0.03
@@ -26,6 +28,10 @@ class Follower:
         self._grid = grid
         # The pieces, with the table as it looked, from above the board, when they were found.
         self._examined: tuple[Array, list[Disc]] | None = None
+
+    @property
+    def lattice(self) -> Lattice | None:
+        return self.fit.lattice if self.fit else None
 
     def forget_pieces(self) -> None:
         self._examined = None

@@ -1,12 +1,9 @@
 """Reads one frame: the board, its pieces and the spares, or the reason why it cannot."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.grid import Grid
-from ttt_pi.vision.arrays import quantile
 from ttt_pi.vision.board import find_board, is_whole
 from ttt_pi.vision.cells import (
     Surface,
@@ -19,39 +16,29 @@ from ttt_pi.vision.cells import (
 )
 from ttt_pi.vision.discs import Disc, as_pieces, find_discs
 from ttt_pi.vision.fitting import Fit
+from ttt_pi.vision.large.still import is_large, read_large
 from ttt_pi.vision.pyramid import Pyramid
 from ttt_pi.vision.reading import Frame, Pixel, Reading, Status
+from ttt_pi.vision.refusals import Refusal, explain_no_board
 
 CONTEST_GRID = Grid()
 COVERED = "something covers {}: take it away"
 UNDECIDED = 0.06  # a piece whose centre is this near a line, in cells, is in neither cell
-# These describe the sensor's range, not any scene: outside them there is nothing left to measure.
-NEARLY_BLACK, NEARLY_CLIPPED = 20, 250
 
 
-@dataclass(frozen=True)
-class Refusal:
-    status: Status
-    reason: str
+def read_table(
+    frame: Frame, grid: Grid = CONTEST_GRID, on_crossings: bool | None = None
+) -> Reading:
+    """Reads a still, knowing nothing beforehand. The top row is the one nearest the image's top.
 
-
-def read_table(frame: Frame, grid: Grid = CONTEST_GRID) -> Reading:
-    """Reads a still, knowing nothing beforehand. The top row is the one nearest the image's top."""
+    `grid` counts playing points. Unless `on_crossings` says, a large board's lines tell where
+    play is. Boards under 4 × 4 are played in the cells.
+    """
     pyramid = Pyramid(frame)
+    if is_large(grid):
+        return read_large(pyramid, grid, on_crossings)
     fit = find_board(pyramid, grid)
     return read_board(pyramid, fit) if fit else explain_no_board(pyramid, grid)
-
-
-def explain_no_board(pyramid: Pyramid, grid: Grid) -> Reading:
-    levels = pyramid.level(pyramid.level_within(100)).max(axis=2).ravel()
-    if quantile(levels, 0.95) < NEARLY_BLACK:
-        return Reading(Status.NO_BOARD, "too dark: add light, or uncover the lens")
-    if quantile(levels, 0.2) > NEARLY_CLIPPED:
-        return Reading(Status.NO_BOARD, "too bright: lower the exposure")
-    return Reading(
-        Status.NO_BOARD,
-        f"no {grid.rows} × {grid.columns} grid in view: put the whole board under the camera",
-    )
 
 
 def read_board(pyramid: Pyramid, fit: Fit) -> Reading:

@@ -8,6 +8,8 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.changes import CLIPPED, TOO_DARK, brightness, moved, thumbnail
 from ttt_pi.vision.follower import Follower
 from ttt_pi.vision.intruders import Background, board_mask
+from ttt_pi.vision.large.follower import LargeFollower
+from ttt_pi.vision.large.still import is_large
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Frame, Pixel, Reading, Sight, Status
 from ttt_pi.vision.table import CONTEST_GRID
@@ -26,13 +28,17 @@ class _Look:
 
 
 class Watcher:
-    def __init__(self, grid: Grid = CONTEST_GRID) -> None:
-        self._grid = grid
+    def __init__(self, grid: Grid = CONTEST_GRID, on_crossings: bool | None = None) -> None:
+        self._grid, self._on_crossings = grid, on_crossings
         self._start((0, 0))
 
     def _start(self, size_px: tuple[int, int]) -> None:
         self._size_px = size_px
-        self._follower = Follower(self._grid)
+        self._follower: Follower | LargeFollower = (
+            LargeFollower(self._grid, self._on_crossings)
+            if is_large(self._grid)
+            else Follower(self._grid)
+        )
         self._background = Background()
         self._previous: _Look | None = None
         self._last_read: _Look | None = None
@@ -56,9 +62,8 @@ class Watcher:
             # A doubt may be noise, so a doubtful picture is read again for as long as it lasts.
             final = is_ok or (thorough and reading.status is not Status.UNSURE)
             look = self._last_read = _Look(picture, reading, final)
-            fit = self._follower.fit
             self._intruders_px = self._background.intruders(
-                picture, level, fit.lattice if fit else None, reading
+                picture, level, self._follower.lattice, reading
             )
         settled = self._is_settled(look, level)
         self._previous = look
@@ -79,15 +84,15 @@ class Watcher:
         self._follower.forget_pieces()
 
     def _is_settled(self, look: _Look, level: int) -> bool:
-        before, now, fit = self._previous, look.reading, self._follower.fit
-        if not before or not fit or now.status is not Status.OK:
+        before, now, lattice = self._previous, look.reading, self._follower.lattice
+        if not before or not lattice or now.status is not Status.OK:
             return False
         if before.reading is now or before.reading.cells != now.cells:
             return before.reading is now
-        pitch_px = fit.lattice.pitch_px
+        pitch_px = lattice.pitch_px
         if np.abs(_landmarks_px(now) - _landmarks_px(before.reading)).max() > STILL * pitch_px:
             return False
-        near = board_mask(fit.lattice, look.picture.shape, level, NEAR_BOARD) > 0
+        near = board_mask(lattice, look.picture.shape, level, NEAR_BOARD) > 0
         stirring = np.count_nonzero(moved(look.picture, before.picture, slack_px=0.5) & near)
         return bool(stirring < STIRRING * (pitch_px / 2**level) ** 2)
 
