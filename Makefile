@@ -4,6 +4,7 @@ BIN := .venv/bin
 # The matrices are tiny, so more threads only get in each other's way.
 export OPENBLAS_NUM_THREADS := 1
 
+.SUFFIXES:
 .PHONY: demo play test lint docs clean
 
 demo: .venv/installed

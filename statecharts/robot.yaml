@@ -8,7 +8,7 @@
 #                 parent.
 #
 # Buttons send mode, square, go and stop; holding sends mode_held and square_held.
-# The panel sends those too, and order, calibrate, take_back and jog.
+# The panel sends those too, and order, choose_game, calibrate, take_back and jog.
 version: 1
 initial: operating
 
@@ -33,7 +33,10 @@ states:
           mode: {do: [douse_done, next_mode]}
           mode_held: {do: next_level}
           square: {do: next_first_square}
-          square_held: {do: next_spare}
+          square_held:
+            - {if: mode_is_play, do: choose_game}
+            - {do: next_spare}
+          choose_game: {do: choose_game}
           go:
             - {if: mode_is_calibrate, do: douse_done, to: calibrating}
             - {if: mode_needs_choices, do: [douse_done, begin_choices], to: choosing}
@@ -127,6 +130,7 @@ states:
           go: {do: renew_tries, to: working}
           mode_held: {do: douse_done, to: idle}
           order: {do: [drop_job, begin_job], to: working}
+          choose_game: {do: [drop_job, douse_done, choose_game], to: idle}
         states:
           await_human:
             entry: signal_your_turn

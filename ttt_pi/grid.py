@@ -14,6 +14,10 @@ class Grid:
     def cell_count(self) -> int:
         return self.rows * self.columns
 
+    @property
+    def middle(self) -> int:
+        return self.cell(self.rows // 2, self.columns // 2)
+
     def row_column(self, cell: int) -> tuple[int, int]:
         return divmod(cell, self.columns)
 

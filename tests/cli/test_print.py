@@ -7,7 +7,7 @@ def config(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "config.toml"
     path.touch()
-    monkeypatch.setattr("ttt_pi.config.SYSTEM_CONFIG", path)
+    monkeypatch.setattr("ttt_pi.config.file.SYSTEM_CONFIG", path)
     return path
 
 

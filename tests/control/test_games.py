@@ -7,16 +7,14 @@ from unittest import mock
 
 import pytest
 
-from tests.support.paper import CENTRES, LAYOUT, PaperTable, paper_robot
+from tests.support.paper import CENTRES, LAYOUT, paper_robot
 from ttt_pi.control.events import Code
 from ttt_pi.control.orders import PlayGame, ShowBoards
 from ttt_pi.control.view import SeenPiece
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.explain import with_piece
-from ttt_pi.game.rules import Rules
+from ttt_pi.game.rules import Game
 from ttt_pi.gomocup.external import ExternalPlayer
-from ttt_pi.grid import Grid
-from ttt_pi.motion.layout import Layout
 from ttt_pi.sim import oracle
 
 pytestmark = pytest.mark.simulated
@@ -194,12 +192,11 @@ async def test_as_referee_it_follows_both_colours():
 
 
 async def test_the_chart_plays_five_in_a_row_with_a_gomocup_engine_as_its_player():
-    rules = Rules(Grid(7, 7), line_length=5)
     fallback = mock.Mock()
     engine = ExternalPlayer([sys.executable, "-c", PBRAIN], move_time_s=0.2, fallback=fallback)
-    table = PaperTable(Layout(rules.grid, spare_distance_mm=150))
-    async with paper_robot(table=table) as paper:
-        paper.robot.rules, paper.robot.player_for = rules, lambda level: engine
+    async with paper_robot() as paper:
+        table, paper.robot.player_for = paper.table, lambda rules, level: engine
+        await paper.send("choose_game", game=Game.GOMOKU)
         await paper.send("order", order=PlayGame("B"))
         while paper.state == "await_human":
             await paper.show(with_piece(table.cells, table.cells.index("."), "W"))

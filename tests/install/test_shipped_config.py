@@ -32,4 +32,5 @@ def test_each_value_shown_is_the_default(tmp_path, monkeypatch):
         "links_mm": default.arm.design.kinematics.links_mm,
         "channels": default.arm.servo_channels,
     }
+    expected["gomoku"] |= {"size": 7, "pitch_mm": default.arm.design.stone_pitch_mm}
     assert load_config(tmp_path / "config.toml").model_dump() == expected

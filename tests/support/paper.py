@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 from functools import cache
 
+from ttt_pi.config import Config
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.menu import Menu
@@ -13,7 +14,7 @@ from ttt_pi.control.signals import Signals
 from ttt_pi.control.view import SeenPiece, TableView
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.player import Level, make_player
-from ttt_pi.game.rules import TICTACTOE
+from ttt_pi.game.rules import Game
 from ttt_pi.motion.layout import Layout
 
 LAYOUT = Layout()
@@ -28,11 +29,16 @@ class PaperTable:
     is_parked = True
 
     def __init__(self, layout=LAYOUT):
-        self.layout, self.centres = layout, tuple(layout.cell_centres())
+        self.layout = None
         self.carried = []
         self.mishaps = []  # each replaces one transfer
         self.is_moving = self.is_powered = self.turn_assumed = False
-        self.set("." * len(self.centres))
+        self.use_layout(layout)
+
+    def use_layout(self, layout):
+        if layout != self.layout:
+            self.layout, self.centres = layout, tuple(layout.cell_centres())
+            self.set("." * len(self.centres))
 
     def set(self, cells):
         self.pieces = [
@@ -106,12 +112,12 @@ class PaperJournal:
 
 
 @cache
-def _player(level):
-    return make_player(TICTACTOE, level)
+def _player(rules, level):
+    return make_player(rules, level)
 
 
 class PaperRobot:
-    def __init__(self, table=None, journal=None, hands_free=False):
+    def __init__(self, table=None, journal=None, hands_free=False, config=None):
         self.table, self.journal = table or PaperTable(), journal or PaperJournal()
         self.robot = Robot(
             eyes=self.table,
@@ -119,7 +125,7 @@ class PaperRobot:
             signals=Signals(None),
             calibrator=None,
             scribe=Scribe(self.journal),
-            menu=Menu(self.table.layout, Level.PERFECT, 4),
+            menu=Menu((config or Config()).setups, Game.TICTACTOE, Level.PERFECT, 4),
             player_for=_player,
             hands_free=hands_free,
         )

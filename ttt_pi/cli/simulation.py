@@ -9,9 +9,17 @@ from pathlib import Path
 import cv2
 
 from ttt_pi.cli.wiring import running_robot
-from ttt_pi.config import ArmSettings, CameraSettings, Config, TableSettings
+from ttt_pi.config import (
+    ArmSettings,
+    CameraSettings,
+    Config,
+    GameSettings,
+    GomokuSettings,
+    TableSettings,
+)
 from ttt_pi.control.controller import Controller
 from ttt_pi.errors import InputError
+from ttt_pi.game.rules import Game
 from ttt_pi.hardware.wires import Wires
 from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.rig import Rig
@@ -31,9 +39,12 @@ def config_for(rig: Rig, state_directory: Path) -> Config:
     """What the rig's builder would write from the drawing. It holds nothing of the rig's wear."""
     usual, scale = CameraSettings(), rig.build.camera_scale
     half_view = math.atan(math.tan(math.radians(usual.field_of_view_deg / 2)) / scale)
+    size, pitch_mm = rig.spec.stone_board or (None, None)
     return Config(
         state_directory=state_directory,
         arm=ArmSettings.model_validate({"preset": rig.spec.arm}),
+        game=GameSettings(name=Game.GOMOKU if size else Game.TICTACTOE),
+        gomoku=GomokuSettings(size=size, pitch_mm=pitch_mm),
         table=TableSettings(piece_diameter_mm=rig.spec.piece_diameter_mm),
         camera=CameraSettings(
             height_mm=usual.height_mm * scale, field_of_view_deg=math.degrees(2 * half_view)

@@ -9,10 +9,11 @@ from contextlib import (
     asynccontextmanager,
     closing,
 )
-from functools import cache, partial
+from functools import partial
 
 from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.record import Calibration, CalibrationStore
+from ttt_pi.cli.players import Players
 from ttt_pi.config import Config
 from ttt_pi.control.arm import Arm
 from ttt_pi.control.buttons import Buttons
@@ -30,8 +31,6 @@ from ttt_pi.control.scribe import Scribe
 from ttt_pi.control.signals import Signals
 from ttt_pi.control.workers import alongside
 from ttt_pi.errors import HardwareError
-from ttt_pi.game.player import Level, Player, make_player
-from ttt_pi.game.rules import TICTACTOE
 from ttt_pi.hardware.camera import Camera, PiCamera, UsbCamera
 from ttt_pi.hardware.pins import Pins
 from ttt_pi.hardware.servos import Servos
@@ -53,7 +52,7 @@ def drawn_calibration(config: Config) -> Calibration:
 
 def planner_for(config: Config, calibration: Calibration) -> Planner:
     model = ArmModel(config.arm.design, calibration.arm)
-    return Planner(model, config.table.layout, calibration.passed)
+    return Planner(model, config.setup.layout, calibration.passed)
 
 
 def open_camera(config: Config, wires: Wires) -> Camera:
@@ -84,7 +83,7 @@ def running_with_human_arm(config: Config, wires: Wires) -> AbstractAsyncContext
     """The same robot with only a camera: a person moves its pieces for it."""
 
     def fit_arm(eyes: Eyes, say: Callable[[str], None]) -> tuple[HumanArm, None]:
-        return HumanArm(eyes, config.table.layout, say), None
+        return HumanArm(eyes, config.setup.layout, say), None
 
     return _running(config, wires, None, fit_arm)
 
@@ -96,23 +95,23 @@ async def _running(
     def say(message: str) -> None:
         robot.message = message
 
-    layout = config.table.layout
     async with AsyncExitStack() as stack:
         feed = await stack.enter_async_context(aclosing(Feed(lambda: open_camera(config, wires))))
         scribe = await stack.enter_async_context(aclosing(Scribe(Journal(config.state_directory))))
         recorder = await stack.enter_async_context(aclosing(Recorder(config.state_directory)))
-        eyes = Eyes(feed, drawn_calibration(config).camera, layout)
+        eyes = Eyes(feed, drawn_calibration(config).camera, config.setup.layout)
         arm, calibrator = fit_arm(eyes, say)
         modes = tuple(mode for mode in Mode if calibrator or mode is not Mode.CALIBRATE)
+        game = config.game
         robot = Robot(
             eyes=eyes,
             arm=arm,
             signals=stack.enter_context(closing(Signals(pins))),
             calibrator=calibrator,
             scribe=scribe,
-            menu=Menu(layout, config.game.level, config.game.first_square - 1, modes),
-            player_for=_players(stack),
-            hands_free=config.game.hands_free,
+            menu=Menu(config.setups, game.name, game.level, game.first_square - 1, modes),
+            player_for=stack.enter_context(closing(Players(config.gomoku))).get,
+            hands_free=game.hands_free,
         )
         controller = Controller(robot)
         controller.runner.listeners.append(partial(_record, recorder, controller))
@@ -133,14 +132,6 @@ def _record(recorder: Recorder, controller: Controller, step: Step) -> None:
     recorder.record(step, controller.status.message, frame)
 
 
-def _players(stack: AsyncExitStack) -> Callable[[Level], Player]:
-    @cache
-    def player_for(level: Level) -> Player:
-        return stack.enter_context(closing(make_player(TICTACTOE, level)))
-
-    return player_for
-
-
 def _display(config: Config, stack: AsyncExitStack) -> Callable[[Status], None]:
     from ttt_pi.hardware import display, wires
 
@@ -150,7 +141,6 @@ def _display(config: Config, stack: AsyncExitStack) -> Callable[[Status], None]:
     def show(status: Status) -> None:
         clock = f"{status.move_time_s:.1f} s" if status.move_time_s else ""
         headings = [status.mode, status.choices, status.state.replace("_", " "), clock]
-        grid = config.table.layout.grid
-        screen.show(display.draw_screen(headings, status.message, status.cells, grid))
+        screen.show(display.draw_screen(headings, status.message, status.cells, status.grid))
 
     return show

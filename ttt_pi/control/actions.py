@@ -5,7 +5,7 @@ import time
 import uuid
 from dataclasses import replace
 
-from ttt_pi.control import signals
+from ttt_pi.control import phrases, signals
 from ttt_pi.control.errand import TRIES, Errand
 from ttt_pi.control.events import Code, Event, Trouble
 from ttt_pi.control.jobs import Game, Placing, Review, Showing
@@ -37,6 +37,13 @@ class _MenuActions(_Speaker):
         self._menu.next_mode()
         mode = self._menu.mode
         self._say(counted((Lamp.BLUE,), MIDDLE, mode), f"Mode {mode.value}: {mode.name.lower()}.")
+
+    def choose_game(self, event: Event) -> None:
+        self._robot.choose_game(event.game or self._menu.following_game)
+        game, size = self._menu.game, self._menu.layout.grid.rows
+        number = list(self._menu.setups).index(game) + 1
+        cue = counted((Lamp.BLUE, Lamp.YELLOW), LOW, number)
+        self._say(cue, f"Game {number}: {game}, {size} × {size}.")
 
     def next_level(self, _: Event) -> None:
         self._menu.next_level()
@@ -162,7 +169,7 @@ class _JobActions(_Speaker):
                     black_name=order.black_name,
                     white_name=order.white_name,
                 )
-                robot.job = Game(record, robot.player_for(order.level), layout, order.first_cell)
+                robot.job = robot.game_from(record, order.first_cell)
                 if order.moves or order.sets_up:
                     robot.errand = Errand(robot.job.position.cells, layout)
 
@@ -206,7 +213,8 @@ class _SignalActions(_Speaker):
         job, view = self._robot.job, self._robot.view
         assert isinstance(job, Game)
         cells = job.position.cells
-        table = f"The arm will set the board to {cells}."
+        wanted = phrases.position(self._menu.layout.grid, cells, view.cells if view else None)
+        table = f"The arm will set the board to {wanted}."
         if view and view.cells == cells:
             table = "The board is as it was."
         self._say(
@@ -244,8 +252,8 @@ class _SignalActions(_Speaker):
     def signal_trouble(self, _: Event) -> None:
         trouble = self._robot.trouble
         assert trouble is not None
-        is_fault = trouble.code >= Code.HARDWARE
-        cue = counted((Lamp.RED,), TOP if is_fault else LOW, trouble.code, repeats=True)
+        pitch = TOP if trouble.code.is_fault else LOW
+        cue = counted((Lamp.RED,), pitch, trouble.code, repeats=True)
         self._say(cue, trouble.message)
 
 

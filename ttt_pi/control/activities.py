@@ -22,13 +22,16 @@ class Activities:
     async def start_up(self) -> Events:
         """Recalls a game that was cut short, and tries the devices. Nothing moves."""
         robot = self._robot
-        if record := await robot.scribe.unfinished_game():
-            player = robot.player_for(record.level)
-            robot.job = Game(record, player, robot.menu.layout)
+        record = await robot.scribe.unfinished_game()
+        # A game whose board is no longer in the config stays in the history.
+        games = [s.game for s in robot.menu.setups.values() if record and s.rules == record.rules]
+        if record and games:
+            robot.choose_game(games[0])
+            robot.job = robot.game_from(record)
             robot.errand = robot.job.errand_to_show()
         await robot.arm.check()
         await robot.eyes.check()
-        yield Event(EventName.GAME_FOUND if record else EventName.READY)
+        yield Event(EventName.GAME_FOUND if games else EventName.READY)
 
     async def compare_table(self) -> Events:
         with suppress(NeedsHelpError):  # the arm may well be lying over the board

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,7 @@ from ttt_pi.control.view import TableView
 from ttt_pi.control.workers import in_background
 from ttt_pi.motion.drift import followed
 from ttt_pi.motion.kinematics import Floats
+from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
@@ -45,6 +47,9 @@ class Arm:
         self._eyes.model = calibration.camera
         self._use(ArmModel(self.mover.planner.model.design, calibration.arm))
         self._eyes.parked_arm_mm = self.mover.planner.model.skeleton(self.mover.planner.park.ticks)
+
+    def use_layout(self, layout: Layout) -> None:
+        self.mover.planner = replace(self.mover.planner, layout=layout)
 
     @property
     def is_parked(self) -> bool:

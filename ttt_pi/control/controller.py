@@ -11,6 +11,7 @@ from ttt_pi.control.menu import Mode
 from ttt_pi.control.robot import Robot
 from ttt_pi.control.runner import Runner, vocabulary_of
 from ttt_pi.game.colour import EMPTY
+from ttt_pi.grid import Grid
 
 VOCABULARY = vocabulary_of(Guards, Actions, Activities)
 
@@ -26,6 +27,7 @@ class Status:
     state: str
     mode: str
     choices: str
+    grid: Grid
     cells: str
     move_time_s: float | None
     message: str
@@ -55,6 +57,7 @@ class Controller:
             state=self.runner.state,
             mode=f"{menu.mode.value} {menu.mode.name.lower()}",
             choices=choices.get(menu.mode, ""),
+            grid=menu.layout.grid,
             cells=robot.view.cells if robot.view else EMPTY * menu.layout.grid.cell_count,
             move_time_s=robot.move_time_s,
             message=f"{robot.message} {robot.scribe.complaint}".strip(),

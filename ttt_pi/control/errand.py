@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ttt_pi.control import phrases
 from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.transfers import Transfer, TransferPlanner
 from ttt_pi.control.view import SeenPiece, TableView
@@ -77,9 +78,10 @@ class Errand:
             if (EMPTY, excused) in changes:
                 changes.remove((EMPTY, str(excused)))
         if changes:
+            wanted = phrases.position(self.layout.grid, self.wanted, view.cells)
             raise NeedsHelpError(
                 Code.UNACCOUNTED,
-                f"The board changed while the arm moved. Press GO to have it set to {self.wanted}.",
+                f"The board changed while the arm moved. Press GO to have it set to {wanted}.",
             )
 
     def _allowing_early_reply(self, cells: str) -> str:

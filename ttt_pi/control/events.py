@@ -12,6 +12,7 @@ from ttt_pi.errors import (
     TttPiError,
     UnreachableError,
 )
+from ttt_pi.game.rules import Game
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ class EventName(StrEnum):
     CALIBRATE = auto()
     TAKE_BACK = auto()
     JOG = auto()
+    CHOOSE_GAME = auto()
     # From activities.
     READY = auto()
     GAME_FOUND = auto()
@@ -61,10 +63,15 @@ class Code(IntEnum):
     HAND_IN_THE_WAY = 7
     CANNOT_REACH = 8
     PIECE_ASTRAY = 9
-    # Faults, which also switch off the arm.
     HARDWARE = 10
     CALIBRATION = 11
     SOFTWARE = 12
+    FORBIDDEN_MOVE = 13
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether the robot itself is amiss, rather than the table."""
+        return self in (Code.HARDWARE, Code.CALIBRATION, Code.SOFTWARE)
 
 
 @dataclass(frozen=True)
@@ -92,6 +99,7 @@ class Event:
     trouble: Trouble | None = None
     order: Order | None = None
     jog: Jog | None = None
+    game: Game | None = None
 
 
 def event_for(error: Exception) -> Event:

@@ -70,6 +70,10 @@ class Eyes:
     def accept_turn(self) -> None:
         self.feed.worker.run(self._watcher.accept_turn)
 
+    def use_layout(self, layout: Layout) -> None:
+        self._layout, self.last_sight = layout, None
+        self.start_afresh()
+
     def start_afresh(self) -> None:
         """Forgets the board and the light, for when the table has been changed wholesale."""
         self._watcher = Watcher(self._layout.grid)

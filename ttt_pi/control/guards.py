@@ -20,6 +20,9 @@ class Guards:
         job = self._robot.job
         return isinstance(job, Game) and job.moves_before_take_back is not None
 
+    def mode_is_play(self) -> bool:
+        return self._robot.menu.mode in (Mode.BLACK, Mode.WHITE)
+
     def mode_needs_choices(self) -> bool:
         return self._robot.menu.mode is Mode.PLACE
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ttt_pi.control.eyes import Eyes
+from ttt_pi.control.phrases import place
 from ttt_pi.control.transfers import Transfer
 from ttt_pi.control.view import SeenPiece, TableView
 from ttt_pi.game.colour import EMPTY, Colour
@@ -18,6 +19,9 @@ class HumanArm:
         self._eyes, self._layout, self._say = eyes, layout, say
         self.asking: Transfer | None = None
 
+    def use_layout(self, layout: Layout) -> None:
+        self._layout = layout
+
     def adapt(self, view: TableView) -> TableView:
         """A person needs no millimetres and finds their own spares, so only the cells are kept."""
         centres = self._layout.cell_centres()
@@ -27,16 +31,18 @@ class HumanArm:
             if piece != EMPTY
         ]
         for colour in Colour:
-            places = self._layout.spare_places(colour)[view.cells.count(colour) :]
-            pieces += [SeenPiece(colour, place) for place in places]
+            places = self._layout.spare_places(colour)
+            # Never the last, since a person does not run out.
+            taken = min(view.cells.count(colour), len(places) - 1)
+            pieces += [SeenPiece(colour, spare_mm) for spare_mm in places[taken:]]
         return replace(view, centres_mm=tuple(centres), pieces=tuple(pieces))
 
     async def carry(self, transfer: Transfer, view: TableView) -> None:
-        piece, to_cell = transfer.piece, transfer.to_cell
+        piece, to_cell, grid = transfer.piece, transfer.to_cell, self._layout.grid
         which = f"a {piece.colour.word} piece"
         if piece.cell is not None:
-            which = f"the {piece.colour.word} piece from cell {piece.cell + 1}"
-        where = "beside the board" if to_cell is None else f"in cell {to_cell + 1}"
+            which = f"the {piece.colour.word} piece from {place(grid, piece.cell)}"
+        where = "beside the board" if to_cell is None else f"in {place(grid, to_cell)}"
         self._say(f"Put {which} {where} for me.")
         self.asking = transfer
         try:

@@ -1,14 +1,15 @@
 """What the robot has been asked to do. Each job says what the board should show next."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import partial
 
+from ttt_pi.control import phrases
 from ttt_pi.control.errand import Errand
 from ttt_pi.control.events import Code, Trouble
 from ttt_pi.control.orders import Choice
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.view import TableView
 from ttt_pi.control.workers import in_background
 from ttt_pi.game.colour import EMPTY, Colour
 from ttt_pi.game.explain import Change, explain, with_piece
@@ -42,7 +43,11 @@ class Review:
 
 class Game:
     def __init__(
-        self, record: StoredGame, player: Player, layout: Layout, first_cell: int | None = None
+        self,
+        record: StoredGame,
+        player: Callable[[], Player],
+        layout: Layout,
+        first_cell: int | None = None,
     ) -> None:
         self.record, self.position = record, record.position
         self._player, self._layout, self._first_cell = player, layout, first_cell
@@ -66,12 +71,22 @@ class Game:
         if explanation.move is not None and self.turn is not Turn.PERSON:
             change = Change.UNACCOUNTED
         if change not in COMPLAINTS:
-            return Review(change, explanation.move)
+            return self._refusal(explanation.move) or Review(change, explanation.move)
         code, complaint = COMPLAINTS[change]
         if not self.record.moves and self.turn is Turn.ROBOT:
             code, complaint = Code.UNACCOUNTED, "The board is not empty."
-        fix = f"Put it back to {self.position.cells}" if self.record.moves else "Clear the board"
+        wanted = phrases.position(self._layout.grid, self.position.cells, view.cells)
+        fix = f"Put it back to {wanted}" if self.record.moves else "Clear the board"
         return Review(change, trouble=Trouble(code, f"{complaint} {fix}, then press GO."))
+
+    def _refusal(self, move: int | None) -> Review | None:
+        if move is None or not (foul := self.position.foul(move)):
+            return None
+        message = (
+            f"Renju forbids {phrases.place(self._layout.grid, move)} to black: {foul}. "
+            "Move that stone elsewhere, then press GO."
+        )
+        return Review(Change.UNACCOUNTED, trouble=Trouble(Code.FORBIDDEN_MOVE, message))
 
     def accept(self, move: int) -> None:
         self.position = self.position.play(move)
@@ -87,9 +102,9 @@ class Game:
     async def choose(self) -> int | None:
         if not self.record.moves and self._first_cell is not None:
             return self._first_cell
-        cancelled = threading.Event()
+        position, cancelled = self.position, threading.Event()
         try:
-            return await in_background(partial(self._player.choose, self.position, cancelled))
+            return await in_background(lambda: self._player().choose(position, cancelled))
         finally:
             cancelled.set()
 
@@ -120,9 +135,10 @@ class Placing:
     def review(self, view: TableView) -> Review:
         self._cells = view.cells
         for choice in self._waiting:
-            spares = self._column(view, choice.colour)
+            spares = view.in_line(choice.colour, self._layout)
             if view.cells[choice.cell] != EMPTY:
-                message = f"Cell {choice.cell + 1} is taken. Clear it, then press GO."
+                place = phrases.place(self._layout.grid, choice.cell)
+                message = f"{place.capitalize()} is taken. Clear it, then press GO."
                 return Review(trouble=Trouble(Code.UNACCOUNTED, message))
             if choice.spare > len(spares) and choice not in self._named_mm:
                 message = (
@@ -131,7 +147,7 @@ class Placing:
                 return Review(trouble=Trouble(Code.CANNOT_REACH, message))
         # Spares are numbered as they stood at the start, before any was taken.
         self._named_mm = self._named_mm or {
-            choice: self._column(view, choice.colour)[choice.spare - 1].at_mm
+            choice: view.in_line(choice.colour, self._layout)[choice.spare - 1].at_mm
             for choice in self._waiting
             if choice.spare
         }
@@ -147,9 +163,6 @@ class Placing:
         return Errand(
             self._cells, self._layout, take_mm=self._named_mm.get(choice), leave_mm=reserved
         )
-
-    def _column(self, view: TableView, colour: Colour) -> list[SeenPiece]:
-        return view.column(colour, self._layout.piece_diameter_mm)
 
 
 class Showing:

@@ -1,6 +1,6 @@
 """What has been chosen on the buttons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import TypeVar
@@ -8,7 +8,9 @@ from typing import TypeVar
 from ttt_pi.control.orders import ANY_SPARE, Choice, Order, PlacePieces, PlayGame, ShowBoards
 from ttt_pi.game.colour import EMPTY, Colour
 from ttt_pi.game.player import Level
+from ttt_pi.game.rules import Game
 from ttt_pi.motion.layout import Layout
+from ttt_pi.motion.setup import Setup
 
 Option = TypeVar("Option")
 
@@ -30,16 +32,31 @@ def _following(options: Sequence[Option], present: Option) -> Option:
 
 @dataclass
 class Menu:
-    layout: Layout
+    setups: Mapping[Game, Setup]
+    game: Game
     level: Level
-    first_cell: int
+    first_cell: int  # where the robot opens as black
     modes: tuple[Mode, ...] = tuple(Mode)
     mode: Mode = Mode.CENTRE
     confirmed: list[Choice] = field(default_factory=list)
     choice: Choice = field(init=False)  # the one being made
+    _first_cells: dict[Game, int] = field(init=False)  # as each game was left
 
     def __post_init__(self) -> None:
-        self.reset_choices()
+        self._first_cells = {Game.TICTACTOE: self.first_cell}
+        self._enter(self.game)
+
+    @property
+    def setup(self) -> Setup:
+        return self.setups[self.game]
+
+    @property
+    def layout(self) -> Layout:
+        return self.setup.layout
+
+    @property
+    def following_game(self) -> Game:
+        return _following(list(self.setups), self.game)
 
     @property
     def is_last_choice(self) -> bool:
@@ -56,6 +73,10 @@ class Menu:
         }
         return orders[self.mode]
 
+    def choose_game(self, game: Game) -> None:
+        self._first_cells[self.game] = self.first_cell
+        self._enter(game)
+
     def next_mode(self) -> None:
         self.mode = _following(self.modes, self.mode)
 
@@ -67,7 +88,7 @@ class Menu:
 
     def reset_choices(self) -> None:
         self.confirmed = []
-        self.choice = Choice(Colour.BLACK, self.layout.grid.cell_count // 2)
+        self.choice = Choice(Colour.BLACK, self.layout.grid.middle)
 
     def begin_choices(self) -> None:
         self.confirmed = []
@@ -89,6 +110,11 @@ class Menu:
         self.confirmed.append(self.choice)
         if len(self.confirmed) < len(USUAL_COLOURS):
             self._offer()
+
+    def _enter(self, game: Game) -> None:
+        self.game = game
+        self.first_cell = self._first_cells.get(game, self.layout.grid.middle)
+        self.reset_choices()
 
     def _offer(self) -> None:
         self.choice = Choice(USUAL_COLOURS[len(self.confirmed)], self._free_cells()[0])

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
+from ttt_pi.control import jobs
 from ttt_pi.control.arm import Arm
 from ttt_pi.control.calibrator import Calibrator
 from ttt_pi.control.errand import Errand
@@ -16,7 +18,8 @@ from ttt_pi.control.scribe import Scribe
 from ttt_pi.control.signals import Signals
 from ttt_pi.control.view import TableView
 from ttt_pi.game.player import Level, Player
-from ttt_pi.game.rules import TICTACTOE, Rules
+from ttt_pi.game.rules import Game, Rules
+from ttt_pi.records.journal import StoredGame
 
 
 @dataclass
@@ -27,8 +30,7 @@ class Robot:
     calibrator: Calibrator | None  # None where a person is the arm
     scribe: Scribe
     menu: Menu
-    player_for: Callable[[Level], Player]
-    rules: Rules = TICTACTOE
+    player_for: Callable[[Rules, Level], Player]  # may block
     hands_free: bool = False
 
     job: Job | None = None
@@ -40,6 +42,20 @@ class Robot:
     message: str = ""
     started_at_s: float = 0.0
     move_time_s: float | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.menu.setup.rules
+
+    def choose_game(self, game: Game) -> None:
+        self.menu.choose_game(game)
+        self.eyes.use_layout(self.menu.layout)
+        self.arm.use_layout(self.menu.layout)
+        self.view = None
+
+    def game_from(self, record: StoredGame, first_cell: int | None = None) -> jobs.Game:
+        player = partial(self.player_for, record.rules, record.level)
+        return jobs.Game(record, player, self.menu.layout, first_cell)
 
     @property
     def own_arm(self) -> Arm:

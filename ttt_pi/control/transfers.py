@@ -66,7 +66,7 @@ class TransferPlanner:
 
     def _spare(self, colour: Colour, to_mm: Point, rank: Callable[[SeenPiece], float]) -> SeenPiece:
         spares = self.view.spares(colour)
-        column = self.view.column(colour, self.layout.piece_diameter_mm)
+        column = self.view.in_line(colour, self.layout)
         spares.sort(key=lambda s: (rank(s), s not in column, math.dist(s.at_mm, to_mm)))
         named = [spare for spare in spares if rank(spare) < 0]
         for spare in named or spares:

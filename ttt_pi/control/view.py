@@ -30,13 +30,12 @@ class TableView:
         beside = [piece for piece in self.pieces if piece.cell is None and piece.colour is colour]
         return sorted(beside, key=lambda piece: -piece.at_mm[1])
 
-    def column(self, colour: Colour, piece_diameter_mm: float) -> list[SeenPiece]:
-        """The spares that stand in line. One that does not is a stray, or a trick of the light."""
+    def in_line(self, colour: Colour, layout: Layout) -> list[SeenPiece]:
+        """The spares in their column or tray. Any other is a stray, or a trick of the light."""
         spares = self.spares(colour)
         middle_mm = median_low(spare.at_mm[0] for spare in spares) if spares else 0.0
-        return [
-            spare for spare in spares if abs(spare.at_mm[0] - middle_mm) < piece_diameter_mm / 2
-        ]
+        reach_mm = (layout.spare_columns - 1) * layout.spare_pitch_mm + layout.piece_diameter_mm / 2
+        return [spare for spare in spares if abs(spare.at_mm[0] - middle_mm) < reach_mm]
 
     def count(self, colour: Colour) -> int:
         return sum(piece.colour is colour for piece in self.pieces)

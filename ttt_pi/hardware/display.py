@@ -18,6 +18,7 @@ SIZE_PX = (128, 64)
 BOARD_PX = 40
 LINE_PX = 10
 CHARACTER_PX = 6
+LEAST_RULED_PX = 6
 
 
 def draw_screen(headings: list[str], message: str, cells: str, grid: Grid) -> Image.Image:
@@ -28,7 +29,7 @@ def draw_screen(headings: list[str], message: str, cells: str, grid: Grid) -> Im
     rows = SIZE_PX[1] // LINE_PX
     beside_board = BOARD_PX // LINE_PX
     lines = textwrap.wrap(
-        message.replace("°", " deg").encode("ascii", "replace").decode(),
+        message.replace("°", " deg").replace("×", "x").encode("ascii", "replace").decode(),
         SIZE_PX[0] // CHARACTER_PX,
         max_lines=rows,
         placeholder="...",
@@ -48,6 +49,9 @@ def _draw_board(draw: ImageDraw.ImageDraw, cells: str, grid: Grid) -> None:
     for cell, piece in enumerate(cells):
         row, column = grid.row_column(cell)
         left, top = SIZE_PX[0] - BOARD_PX + column * pitch, row * pitch
+        if pitch < LEAST_RULED_PX:  # room only to show where the stones are
+            draw.point((left, top), fill=int(piece in tuple(Colour)))
+            continue
         draw.rectangle((left, top, left + pitch, top + pitch), outline=1)
         if piece in tuple(Colour):
             disc = (left + 2, top + 2, left + pitch - 2, top + pitch - 2)

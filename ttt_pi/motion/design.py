@@ -35,6 +35,8 @@ class ArmDesign:
     wake_s: float  # for the tool to regain its height once pulses return
     ringing_hz: tuple[float, float] = (3.5, 8.0)
     pwm_hz: float = 50.0
+    stone_board_size: int = 7  # the largest gomoku board that it covers, with its trays
+    stone_pitch_mm: float = 22.0
 
     @property
     def tick_us(self) -> float:

@@ -7,6 +7,10 @@ from ttt_pi.grid import Grid
 from ttt_pi.motion.model import Point
 
 WORK_AREA_MARGIN_MM = 20.0
+STONE_LINE_MM = 1.0
+TRAY_COLUMNS, FEWEST_TRAY_ROWS = 2, 3
+BORDER_TO_TRAY_MM = 27.0  # from the outer line to the nearest stone's edge
+TRAY_GAP_MM = 6.0  # between stones
 
 
 @dataclass(frozen=True)
@@ -16,23 +20,33 @@ class Layout:
     line_mm: float = 2.0
     piece_diameter_mm: float = 22.0
     piece_height_mm: float = 4.0
-    spare_distance_mm: float = 85.0
+    spare_distance_mm: float = 85.0  # to the column nearest the board
     spare_pitch_mm: float = 28.0
+    spare_rows: int = 5
+    spare_columns: int = 1
+    on_crossings: bool = False
 
     @property
     def margin_mm(self) -> float:
-        """How far a piece may be off centre before it touches a line."""
-        return (self.pitch_mm - self.line_mm - self.piece_diameter_mm) / 2
+        """How far a piece may be off centre: up to a line, or halfway to its neighbour's place."""
+        line_mm = 0.0 if self.on_crossings else self.line_mm
+        return (self.pitch_mm - line_mm - self.piece_diameter_mm) / 2
 
     @property
     def spares_per_colour(self) -> int:
-        return (self.grid.cell_count + 1) // 2
+        return self.spare_rows * self.spare_columns
+
+    @property
+    def outer_lines_mm(self) -> Point:
+        """Half the width and depth of what is ruled."""
+        columns, rows = (count - self.on_crossings for count in (self.grid.columns, self.grid.rows))
+        return columns * self.pitch_mm / 2, rows * self.pitch_mm / 2
 
     @property
     def work_area_mm(self) -> Point:
         """Half the width and depth of the rectangle that holds the board and the spares."""
-        x, y = self.spare_places(Colour.WHITE)[0]
-        return x + WORK_AREA_MARGIN_MM, y + WORK_AREA_MARGIN_MM
+        x, y = self.spare_places(Colour.WHITE)[-1]
+        return x + WORK_AREA_MARGIN_MM, max(-y, self.outer_lines_mm[1]) + WORK_AREA_MARGIN_MM
 
     def cell_centres(self) -> list[Point]:
         rows, columns = self.grid.rows, self.grid.columns
@@ -43,7 +57,26 @@ class Layout:
         ]
 
     def spare_places(self, colour: Colour) -> list[Point]:
-        """One colour's column, starting from the arm's end."""
-        x = self.spare_distance_mm * (-1 if colour is Colour.BLACK else 1)
-        count = self.spares_per_colour
-        return [(x, ((count - 1) / 2 - place) * self.spare_pitch_mm) for place in range(count)]
+        """Column by column from the board outwards, each starting from the arm's end."""
+        side, step_mm = -1 if colour is Colour.BLACK else 1, self.spare_pitch_mm
+        top_mm = (self.spare_rows - 1) / 2 * step_mm
+        return [
+            (side * (self.spare_distance_mm + column * step_mm), top_mm - row * step_mm)
+            for column in range(self.spare_columns)
+            for row in range(self.spare_rows)
+        ]
+
+
+def stone_layout(
+    grid: Grid, pitch_mm: float, diameter_mm: float, height_mm: float, *, on_crossings: bool = True
+) -> Layout:
+    """A large board with a tray each side. The trays stop short of the corners, to save reach."""
+    border_mm = (grid.columns - on_crossings) * pitch_mm / 2
+    return Layout(
+        *(grid, pitch_mm, STONE_LINE_MM, diameter_mm, height_mm),
+        spare_distance_mm=border_mm + BORDER_TO_TRAY_MM + diameter_mm / 2,
+        spare_pitch_mm=diameter_mm + TRAY_GAP_MM,
+        spare_rows=max(grid.rows - 3, FEWEST_TRAY_ROWS),
+        spare_columns=TRAY_COLUMNS,
+        on_crossings=on_crossings,
+    )

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ttt_pi.sim.clock import now_s
 from ttt_pi.sim.picture.scene import Hand, Point2
 from ttt_pi.sim.rig import Rig
-from ttt_pi.sim.table import SPARE_COLUMNS_MM, Piece
+from ttt_pi.sim.table import SIDES, Piece
 
 TAP_S, HOLD_S, BETWEEN_PRESSES_S = 0.06, 0.8, 0.06
 BOUNCE_S = 0.003
@@ -91,7 +91,7 @@ class Person:
             self._table.shows_sheet = False
             self._table.pieces[:] = [
                 Piece(colour, self._near(place))
-                for colour in SPARE_COLUMNS_MM
+                for colour in SIDES
                 for place in self._table.spare_places(colour)
             ]
         if self._table.board.angle_deg:
@@ -101,7 +101,7 @@ class Person:
         """Puts every piece straight: these on the board, and the rest in their columns."""
         table = self._table
         async with self._hand_at((0.0, 0.0)):
-            for colour in SPARE_COLUMNS_MM:
+            for colour in SIDES:
                 places = [table.cell_centre(c) for c, piece in enumerate(cells) if piece == colour]
                 pieces = [piece for piece in table.pieces if piece.colour == colour]
                 for piece, place in zip(pieces, places + table.spare_places(colour), strict=False):

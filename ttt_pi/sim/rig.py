@@ -15,7 +15,7 @@ from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
 from ttt_pi.sim.picture.scene import Scene, random_board
 from ttt_pi.sim.pins import Header
-from ttt_pi.sim.table import Table
+from ttt_pi.sim.table import Table, random_stone_table
 from ttt_pi.sim.wear import WearLevel, draw_wear
 
 
@@ -27,6 +27,7 @@ class RigSpec:
     arm: str = "scara"
     piece_diameter_mm: float = 22.0
     backlash_scale: float = 1.0
+    stone_board: tuple[int, float] | None = None  # its size and pitch, in place of the contest's
 
 
 class Rig:
@@ -38,6 +39,8 @@ class Rig:
         self.build = BUILDS[spec.arm]
         self.wear = draw_wear(spec.wear, self.build, parts, spec.backlash_scale)
         self.table = Table(random_board(looks), spec.piece_diameter_mm)
+        if spec.stone_board:
+            self.table = random_stone_table(looks, *spec.stone_board)
         self.magnet = Magnet(self.table, self.wear.release_scatter_mm, chance)
         self.arm = Arm(self.build, self.wear, self.magnet, chance)
         self.plugs: list[int | None] = list(range(len(self.build.axes)))  # each servo's channel

@@ -3,12 +3,30 @@
 import math
 from dataclasses import dataclass, field
 
-from ttt_pi.sim.picture.scene import BLACK, WHITE, Board, Disc, Hand, Point2, Print, Scene, Sheet
+import numpy as np
+
+from ttt_pi.sim.picture.scene import (
+    BLACK,
+    PAPERS,
+    WHITE,
+    Board,
+    Disc,
+    Hand,
+    Point2,
+    Print,
+    Reflectance,
+    Scene,
+    Sheet,
+    random_stone_board,
+    vary,
+)
 
 PIECE_HEIGHT_MM = 4.0
-SPARE_COLUMNS_MM = {"B": -85.0, "W": 85.0}
-SPARE_PITCH_MM = 28.0
-SPARES = 5
+SIDES = {"B": -1, "W": 1}
+SPARE_COLUMN_MM, SPARE_PITCH_MM, SPARES = 85.0, 28.0, 5
+STONE_MM = 18.0
+TRAY_COLUMNS_MM, TRAY_PITCH_MM = (36.0, 60.0), 24.0  # the columns, from the outer line
+TRAY_RIM_MM = 15.0  # beyond the stones' centres
 
 A4 = Sheet((0.0, 0.0), (297.0, 210.0))
 # The calibration sheet, as it comes off the printer.
@@ -34,6 +52,13 @@ class Table:
     pieces: list[Piece] = field(default_factory=list)
     hands: tuple[Hand, ...] = ()
     shows_sheet: bool = False  # the calibration sheet lies where the board would
+    tray_colour: Reflectance | None = None  # stones wait in trays, and pieces in bare columns
+
+    def lay(self, other: "Table") -> None:
+        """Swaps the board and its pieces for another game's."""
+        self.board, self.piece_diameter_mm = other.board, other.piece_diameter_mm
+        self.tray_colour = other.tray_colour
+        self.pieces.clear()
 
     @property
     def cell_count(self) -> int:
@@ -41,8 +66,16 @@ class Table:
 
     def spare_places(self, colour: str) -> list[Point2]:
         """From the arm's end."""
-        top_mm = (SPARES - 1) / 2 * SPARE_PITCH_MM
-        return [(SPARE_COLUMNS_MM[colour], top_mm - n * SPARE_PITCH_MM) for n in range(SPARES)]
+        board, columns_mm, rows, pitch_mm = self.board, [SPARE_COLUMN_MM], SPARES, SPARE_PITCH_MM
+        if self.tray_colour:
+            border_mm = (board.columns - board.on_crossings) * board.pitch_mm / 2
+            columns_mm = [border_mm + beyond_mm for beyond_mm in TRAY_COLUMNS_MM]
+            rows, pitch_mm = max(board.rows - 3, 3), TRAY_PITCH_MM
+        return [
+            (SIDES[colour] * x, ((rows - 1) / 2 - row) * pitch_mm)
+            for row in range(rows)
+            for x in columns_mm
+        ]
 
     def cell_centre(self, cell: int) -> Point2:
         board = self.board
@@ -60,6 +93,8 @@ class Table:
     def touches_line(self, point_mm: Point2) -> bool:
         """Whether a piece centred there overlaps the black of any line."""
         board = self.board
+        if board.on_crossings:
+            return False  # stones belong on the lines
         across, down = self._in_cells(point_mm)
         outside = math.hypot(
             max(0, -across, across - board.columns), max(0, -down, down - board.rows)
@@ -77,8 +112,8 @@ class Table:
 
     @property
     def cells(self) -> str:
-        pieces = map(self.piece_in, range(self.cell_count))
-        return "".join(piece.colour if piece else "." for piece in pieces)
+        colours = {self.cell_at(piece.at_mm): piece.colour for piece in reversed(self.pieces)}
+        return "".join(colours.get(cell, ".") for cell in range(self.cell_count))
 
     def scene(self) -> Scene:
         discs = tuple(
@@ -93,7 +128,17 @@ class Table:
         )
         if self.shows_sheet:
             return Scene(sheet=A4, prints=SHEET_DOTS, discs=discs, hands=self.hands)
-        return Scene(board=self.board, discs=discs, hands=self.hands)
+        return Scene(board=self.board, trays=self._trays(), discs=discs, hands=self.hands)
+
+    def _trays(self) -> tuple[Sheet, ...]:
+        if not self.tray_colour:
+            return ()
+        trays = []
+        for colour in SIDES:
+            (inner, top), *_, (outer, bottom) = self.spare_places(colour)
+            size_mm = (abs(outer - inner) + 2 * TRAY_RIM_MM, top - bottom + 2 * TRAY_RIM_MM)
+            trays.append(Sheet(((inner + outer) / 2, 0.0), size_mm, colour=self.tray_colour))
+        return tuple(trays)
 
     @property
     def _turn(self) -> complex:
@@ -105,3 +150,9 @@ class Table:
         board = self.board
         local = (complex(*point_mm) - complex(*board.centre_mm)) / self._turn / board.pitch_mm
         return local.real + board.columns / 2, board.rows / 2 - local.imag
+
+
+def random_stone_table(rng: np.random.Generator, size: int, pitch_mm: float) -> Table:
+    """A gomoku board, and trays of a colour that both kinds of stone show on."""
+    felt = PAPERS[str(rng.choice(["green", "blue", "brown", "grey", "red"]))]
+    return Table(random_stone_board(rng, size, pitch_mm), STONE_MM, tray_colour=vary(felt, rng))

@@ -1,0 +1,68 @@
+"""Settings of the games, and of the table that each is played on."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from ttt_pi.config.section import AnyCase, Length, Section
+from ttt_pi.game.player import DEFAULT_LIMIT, Level
+from ttt_pi.game.rules import GOMOKU, MAX_LINE_LENGTH, MIN_LINE_LENGTH, Game
+from ttt_pi.grid import Grid
+from ttt_pi.motion.design import ArmDesign
+from ttt_pi.motion.layout import Layout, stone_layout
+from ttt_pi.motion.setup import Setup
+
+SMALLEST_BOARD, LARGEST_BOARD = 4, 19
+
+
+class GameSettings(Section):
+    name: Annotated[Game, AnyCase] = Game.TICTACTOE
+    level: Annotated[Level, AnyCase] = Level.PERFECT
+    first_square: int = Field(default=5, ge=1, le=Layout().grid.cell_count)
+    hands_free: bool = False
+
+
+class TableSettings(Section):
+    pitch_mm: Length = Layout.pitch_mm
+    line_mm: Length = Layout.line_mm
+    piece_diameter_mm: Length = Layout.piece_diameter_mm
+    piece_height_mm: Length = Layout.piece_height_mm
+    spare_distance_mm: Length = Layout.spare_distance_mm
+    spare_pitch_mm: Length = Layout.spare_pitch_mm
+
+    @model_validator(mode="after")
+    def _pieces_fit(self) -> Self:
+        if self.layout.margin_mm <= 0:
+            raise ValueError("piece_diameter_mm must be less than pitch_mm minus line_mm")
+        return self
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(**self.model_dump())
+
+
+class GomokuSettings(Section):
+    """The board and stones that gomoku, exact five and renju share."""
+
+    size: int | None = Field(default=None, ge=SMALLEST_BOARD, le=LARGEST_BOARD)
+    pitch_mm: Length | None = None
+    on_crossings: bool = True
+    stone_diameter_mm: Length = 18.0
+    stone_height_mm: Length = 4.0
+    line_length: int = Field(default=GOMOKU.line_length, ge=MIN_LINE_LENGTH, le=MAX_LINE_LENGTH)
+    think_s: float = Field(default=DEFAULT_LIMIT.time_s or 0, ge=0.1, le=60)
+    engine: tuple[str, ...] = ()
+
+    def layout(self, arm: ArmDesign) -> Layout:
+        size = self.size or arm.stone_board_size
+        pitch_mm = self.pitch_mm or arm.stone_pitch_mm
+        stone_mm = self.stone_diameter_mm, self.stone_height_mm
+        return stone_layout(Grid(size, size), pitch_mm, *stone_mm, on_crossings=self.on_crossings)
+
+    def setups(self, arm: ArmDesign) -> list[Setup]:
+        layout = self.layout(arm)
+        grid = layout.grid
+        games = {Game.GOMOKU: min(self.line_length, grid.rows)}
+        if grid.rows >= GOMOKU.line_length:
+            games |= dict.fromkeys((Game.EXACT_FIVE, Game.RENJU), GOMOKU.line_length)
+        return [Setup(game, game.rules(grid, line), layout) for game, line in games.items()]

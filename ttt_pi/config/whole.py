@@ -1,0 +1,56 @@
+"""All the settings together, and what follows from more than one section."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ttt_pi.config.arm import ArmSettings, CameraSettings
+from ttt_pi.config.controls import DisplaySettings, PanelSettings, PinSettings
+from ttt_pi.config.games import GameSettings, GomokuSettings, TableSettings
+from ttt_pi.config.section import Section
+from ttt_pi.game.rules import TICTACTOE, Game
+from ttt_pi.motion.setup import Setup
+
+
+def _default_state_directory() -> Path:
+    if from_systemd := os.environ.get("STATE_DIRECTORY"):
+        return Path(from_systemd)
+    return Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state").expanduser() / "ttt-pi"
+
+
+class Config(Section):
+    version: Annotated[Literal[1], BeforeValidator(lambda value: 1 if value == "1" else value)] = 1
+    state_directory: Path = Field(default_factory=_default_state_directory)
+    game: GameSettings = GameSettings()
+    table: TableSettings = TableSettings()
+    gomoku: GomokuSettings = GomokuSettings()
+    camera: CameraSettings = CameraSettings()
+    arm: ArmSettings = ArmSettings()
+    pins: PinSettings = PinSettings()
+    display: DisplaySettings = DisplaySettings()
+    panel: PanelSettings = PanelSettings()
+
+    @model_validator(mode="after")
+    def _games_fit_their_boards(self) -> Self:
+        layout = self.gomoku.layout(self.arm.design)
+        if layout.margin_mm < 0:
+            raise ValueError(
+                f"stones of {layout.piece_diameter_mm:g} mm do not fit a pitch of "
+                f"{layout.pitch_mm:g} mm; change gomoku.stone_diameter_mm or gomoku.pitch_mm"
+            )
+        if self.game.name not in self.setups:
+            raise ValueError(f"{self.game.name} needs a gomoku.size of 5 or more")
+        return self
+
+    @property
+    def setups(self) -> dict[Game, Setup]:
+        """The games that can be chosen."""
+        contest = Setup(Game.TICTACTOE, TICTACTOE, self.table.layout)
+        return {setup.game: setup for setup in (contest, *self.gomoku.setups(self.arm.design))}
+
+    @property
+    def setup(self) -> Setup:
+        """The game at start-up."""
+        return self.setups[self.game.name]

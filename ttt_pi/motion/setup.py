@@ -1,0 +1,13 @@
+"""A game together with the table that it is played on."""
+
+from dataclasses import dataclass
+
+from ttt_pi.game.rules import Game, Rules
+from ttt_pi.motion.layout import Layout
+
+
+@dataclass(frozen=True)
+class Setup:
+    game: Game
+    rules: Rules
+    layout: Layout
