@@ -1,7 +1,7 @@
 """What really lies on the table."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from ttt_pi.sim.picture.scene import (
     Disc,
     Hand,
     Point2,
-    Print,
     Reflectance,
     Scene,
     Sheet,
     random_stone_board,
     vary,
 )
+from ttt_pi.sim.sheet import A4_SHEET
 
 PIECE_HEIGHT_MM = 4.0
 SIDES = {"B": -1, "W": 1}
@@ -27,14 +27,6 @@ SPARE_COLUMN_MM, SPARE_PITCH_MM, SPARES = 85.0, 28.0, 5
 STONE_MM = 18.0
 TRAY_COLUMNS_MM, TRAY_PITCH_MM = (36.0, 60.0), 24.0  # the columns, from the outer line
 TRAY_RIM_MM = 15.0  # beyond the stones' centres
-
-A4 = Sheet((0.0, 0.0), (297.0, 210.0))
-# The calibration sheet, as it comes off the printer.
-SHEET_DOTS = tuple(
-    Print((32.0 * column - 112, 32.0 * row - 80, 0.0), 4.0, (0.05, 0.05, 0.05))
-    for row in range(6)
-    for column in range(8)
-)
 
 
 @dataclass(eq=False)
@@ -51,6 +43,7 @@ class Table:
     piece_diameter_mm: float = 22.0
     pieces: list[Piece] = field(default_factory=list)
     hands: tuple[Hand, ...] = ()
+    sheet: Scene = A4_SHEET
     shows_sheet: bool = False  # the calibration sheet lies where the board would
     tray_colour: Reflectance | None = None  # stones wait in trays, and pieces in bare columns
 
@@ -127,7 +120,7 @@ class Table:
             for piece in self.pieces
         )
         if self.shows_sheet:
-            return Scene(sheet=A4, prints=SHEET_DOTS, discs=discs, hands=self.hands)
+            return replace(self.sheet, discs=discs, hands=self.hands)
         return Scene(board=self.board, trays=self._trays(), discs=discs, hands=self.hands)
 
     def _trays(self) -> tuple[Sheet, ...]:
