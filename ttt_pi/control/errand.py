@@ -50,14 +50,14 @@ class Errand:
         self._require_others_unchanged(transfer, before, view)
         colour = transfer.piece.colour
         if landed := self._piece_near(view, colour, transfer.to_mm):
-            if (
-                landed.cell is None
-                or math.dist(landed.at_mm, transfer.to_mm) <= self.layout.margin_mm
-            ):
+            aim_mm = landed.at_mm if landed.cell is None else view.centres_mm[landed.cell]
+            if math.dist(landed.at_mm, aim_mm) <= self.layout.tolerance_mm:
                 return landed.at_mm
         elif self._piece_near(view, colour, transfer.piece.at_mm):
             self.leave_mm.append(transfer.piece.at_mm)  # it may have lost its steel
-        elif view.count(colour) < before.count(colour):
+        elif not view.shows_spares and transfer.to_cell is None:
+            return None  # it has left the board, which is all that can be known
+        elif view.shows_spares and view.count(colour) < before.count(colour):
             raise NeedsHelpError(
                 Code.PIECE_ASTRAY,
                 f"A {colour.word} piece is missing and may be stuck to the tool. "

@@ -31,8 +31,9 @@ class Eyes:
         self.feed, self.model = feed, model
         self.last_sight: Sight | None = None
         self.parked_arm_mm: Floats | None = None
+        self.was_blocked = False  # the last look ended in a complaint
         self._layout = layout
-        self._watcher = Watcher(layout.grid)
+        self._watcher = Watcher(layout.grid, layout.on_crossings)
         self._clock = asyncio.get_running_loop().time
 
     async def check(self) -> None:
@@ -40,12 +41,13 @@ class Eyes:
 
     async def look(self) -> TableView:
         """The table once it is still and no hand is in the arm's way."""
-        started_s = self._clock()
+        started_s, self.was_blocked = self._clock(), False
         self.feed.worker.run(self._watcher.interrupt)
         sight, sights = await self._see(fresh=True), 1
         while not self._is_clear(sight):
             waited_s = self._clock() - started_s
             if waited_s > PATIENCE_S and sights >= FEWEST_SIGHTS:
+                self.was_blocked = True
                 raise self._complaint(sight)
             if waited_s > EAGER_S:
                 await asyncio.sleep(BUSY_PAUSE_S)
@@ -76,7 +78,7 @@ class Eyes:
 
     def start_afresh(self) -> None:
         """Forgets the board and the light, for when the table has been changed wholesale."""
-        self._watcher = Watcher(self._layout.grid)
+        self._watcher = Watcher(self._layout.grid, self._layout.on_crossings)
         self.feed.metered_at_s = None
 
     async def _see(self, *, fresh: bool) -> Sight:

@@ -30,19 +30,15 @@ class HumanArm:
             for cell, piece in enumerate(view.cells)
             if piece != EMPTY
         ]
-        for colour in Colour:
-            places = self._layout.spare_places(colour)
-            # Never the last, since a person does not run out.
-            taken = min(view.cells.count(colour), len(places) - 1)
-            pieces += [SeenPiece(colour, spare_mm) for spare_mm in places[taken:]]
-        return replace(view, centres_mm=tuple(centres), pieces=tuple(pieces))
+        return replace(view, centres_mm=tuple(centres), pieces=tuple(pieces), shows_spares=False)
 
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         piece, to_cell, grid = transfer.piece, transfer.to_cell, self._layout.grid
         which = f"a {piece.colour.word} piece"
         if piece.cell is not None:
             which = f"the {piece.colour.word} piece from {place(grid, piece.cell)}"
-        where = "beside the board" if to_cell is None else f"in {place(grid, to_cell)}"
+        at = "on" if self._layout.on_crossings else "in"
+        where = "beside the board" if to_cell is None else f"{at} {place(grid, to_cell)}"
         self._say(f"Put {which} {where} for me.")
         self.asking = transfer
         try:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from ttt_pi.control import phrases
 from ttt_pi.control.errand import Errand
 from ttt_pi.control.events import Code, Trouble
-from ttt_pi.control.orders import Choice
+from ttt_pi.control.orders import ANY_SPARE, Choice
 from ttt_pi.control.view import TableView
 from ttt_pi.control.workers import in_background
 from ttt_pi.game.colour import EMPTY, Colour
@@ -134,6 +134,8 @@ class Placing:
 
     def review(self, view: TableView) -> Review:
         self._cells = view.cells
+        if not view.shows_spares:
+            self._waiting = [replace(choice, spare=ANY_SPARE) for choice in self._waiting]
         for choice in self._waiting:
             spares = view.in_line(choice.colour, self._layout)
             if view.cells[choice.cell] != EMPTY:

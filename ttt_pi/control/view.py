@@ -24,6 +24,7 @@ class TableView:
     pieces: tuple[SeenPiece, ...]  # on the board and beside it
     angle_deg: float = 0.0
     turn_assumed: bool = False
+    shows_spares: bool = True  # not where a person is the arm, and finds their own
 
     def spares(self, colour: Colour) -> list[SeenPiece]:
         """From the arm's end."""

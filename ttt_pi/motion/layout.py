@@ -8,6 +8,7 @@ from ttt_pi.motion.model import Point
 
 WORK_AREA_MARGIN_MM = 20.0
 STONE_LINE_MM = 1.0
+ON_POINT_SHARE = 0.125  # of the pitch
 TRAY_COLUMNS, FEWEST_TRAY_ROWS = 2, 3
 BORDER_TO_TRAY_MM = 27.0  # from the outer line to the nearest stone's edge
 TRAY_GAP_MM = 6.0  # between stones
@@ -31,6 +32,15 @@ class Layout:
         """How far a piece may be off centre: up to a line, or halfway to its neighbour's place."""
         line_mm = 0.0 if self.on_crossings else self.line_mm
         return (self.pitch_mm - line_mm - self.piece_diameter_mm) / 2
+
+    @property
+    def tolerance_mm(self) -> float:
+        """How far off centre the arm may leave a piece. A crossing has no line to keep off."""
+        return max(self.margin_mm, self.pitch_mm * ON_POINT_SHARE * self.on_crossings)
+
+    @property
+    def has_trays(self) -> bool:
+        return self.spare_columns > 1
 
     @property
     def spares_per_colour(self) -> int:

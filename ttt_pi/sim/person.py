@@ -18,7 +18,7 @@ HAND_STEP_S = 0.05
 REACH_S = 0.25
 TURN_DEG_PER_S = 40.0
 OUT_OF_VIEW_MM = (20.0, -210.0)
-PLACING_SCATTER_MM = 0.8
+PLACING_SCATTER_MM, PLACING_TRIES = 0.8, 30
 SKINS = ((0.42, 0.52, 0.70), (0.25, 0.36, 0.56), (0.12, 0.19, 0.33), (0.05, 0.08, 0.14))
 MODES = ("centre", "place", "black", "white", "clear", "calibrate")
 
@@ -114,14 +114,34 @@ class Person:
 
     async def add_piece(self, colour: str, at_mm: Point2) -> None:
         async with self._hand_at(at_mm):
-            self._table.pieces.append(Piece(colour, self._near(at_mm)))
+            self._table.pieces.append(Piece(colour, self._free_near(at_mm)))
 
     async def play(self, colour: str, cell: int) -> None:
-        await self.move(self._table.spares(colour)[-1], self._table.cell_centre(cell))
+        if self._table.tray_colour:  # the trays are the robot's; a person has a bowl
+            await self.add_piece(colour, self._table.cell_centre(cell))
+        else:
+            await self.move(self._table.spares(colour)[-1], self._table.cell_centre(cell))
+
+    async def refill_trays(self) -> None:
+        table = self._table
+        for colour in SIDES:
+            places = table.spare_places(colour)
+            async with self._hand_at(places[0]):
+                for place in places:
+                    if self._is_free(place):
+                        table.pieces.append(Piece(colour, self._free_near(place)))
+
+    async def pocket(self, piece: Piece) -> None:
+        async with self._hand_at(piece.at_mm):
+            self._table.pieces.remove(piece)
+
+    async def swap(self, one: Piece, other: Piece) -> None:
+        async with self._hand_at(one.at_mm):
+            one.at_mm, other.at_mm = other.at_mm, one.at_mm
 
     async def move(self, piece: Piece, to_mm: Point2) -> None:
         async with self._hand_at(to_mm):
-            piece.at_mm = self._near(to_mm)
+            piece.at_mm = self._free_near(to_mm, but=piece)
 
     async def take_off(self, piece: Piece) -> None:
         """Back to a free place in its column."""
@@ -167,11 +187,22 @@ class Person:
 
     @asynccontextmanager
     async def _hand_at(self, point_mm: Point2) -> AsyncIterator[None]:
-        await self.glide_hand(OUT_OF_VIEW_MM, point_mm)
+        scale = self.rig.build.camera_scale if self._table.tray_colour else 1.0
+        away_mm = OUT_OF_VIEW_MM[0], OUT_OF_VIEW_MM[1] * scale
+        await self.glide_hand(away_mm, point_mm)
         self.rig.catch_up()
         yield
-        await self.glide_hand(point_mm, OUT_OF_VIEW_MM)
+        await self.glide_hand(point_mm, away_mm)
         self._table.hands = ()
+
+    def _free_near(self, point_mm: Point2, but: Piece | None = None) -> Point2:
+        """Nobody puts a stone down on top of its neighbour."""
+        tries = (self._near(point_mm) for _ in range(PLACING_TRIES))
+        return next((at_mm for at_mm in tries if self._is_free(at_mm, but)), point_mm)
+
+    def _is_free(self, point_mm: Point2, but: Piece | None = None) -> bool:
+        others = (piece.at_mm for piece in self._table.pieces if piece is not but)
+        return all(math.dist(at, point_mm) >= self._table.piece_diameter_mm for at in others)
 
     def _near(self, point_mm: Point2) -> Point2:
         x, y = self.rng.normal(point_mm, PLACING_SCATTER_MM)
