@@ -53,6 +53,12 @@ class GomokuSettings(Section):
     think_s: float = Field(default=DEFAULT_LIMIT.time_s or 0, ge=0.1, le=60)
     engine: tuple[str, ...] = ()
 
+    @model_validator(mode="after")
+    def _engine_plays_five(self) -> Self:
+        if self.engine and min(self.line_length, self.size or LARGEST_BOARD) != GOMOKU.line_length:
+            raise ValueError("a Gomocup engine plays five in a row; remove engine, or allow five")
+        return self
+
     def layout(self, arm: ArmDesign) -> Layout:
         size = self.size or arm.stone_board_size
         pitch_mm = self.pitch_mm or arm.stone_pitch_mm

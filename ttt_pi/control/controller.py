@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ttt_pi.control import phrases
 from ttt_pi.control.actions import Actions
 from ttt_pi.control.activities import Activities
 from ttt_pi.control.chart import Chart, robot_chart_text
@@ -50,7 +51,7 @@ class Controller:
         choices = {
             Mode.CENTRE: str(menu.choice),
             Mode.PLACE: " ".join(map(str, menu.confirmed)),
-            Mode.BLACK: f"{menu.level} from {menu.first_cell + 1}",
+            Mode.BLACK: f"{menu.level} from {phrases.label(menu.layout.grid, menu.first_cell)}",
             Mode.WHITE: str(menu.level),
         }
         return Status(

@@ -1,0 +1,26 @@
+"""Actions around a calibration."""
+
+from ttt_pi.control import signals
+from ttt_pi.control.actions.speaker import Speaker
+from ttt_pi.control.events import Event
+
+
+class CalibrationActions(Speaker):
+    def begin_calibration(self, _: Event) -> None:
+        self._robot.own_calibrator.begin()
+
+    def end_calibration(self, _: Event) -> None:
+        self._robot.own_calibrator.end()
+
+    def ask_for_sheet(self, _: Event) -> None:
+        self._say(signals.YOUR_TURN, "Clear the table, lay the calibration sheet, then press GO.")
+
+    def ask_for_piece(self, _: Event) -> None:
+        self._say(
+            signals.YOUR_TURN, "Put one black piece in the middle of the sheet, then press GO."
+        )
+
+    def signal_verdict(self, _: Event) -> None:
+        calibrator = self._robot.own_calibrator
+        cue = signals.CALIBRATION_PASSED if calibrator.passed else signals.CALIBRATION_FAILED
+        self._say(cue, calibrator.verdict)

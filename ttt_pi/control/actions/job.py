@@ -1,0 +1,103 @@
+"""Actions that begin, advance and end what the robot was asked to do."""
+
+import time
+import uuid
+from dataclasses import replace
+
+from ttt_pi.control import signals
+from ttt_pi.control.actions.speaker import Speaker
+from ttt_pi.control.errand import Errand
+from ttt_pi.control.events import Event
+from ttt_pi.control.jobs import Game, Placing, Review, Showing
+from ttt_pi.control.orders import Order, PlacePieces, PlayGame, ShowBoards
+from ttt_pi.game.colour import EMPTY
+from ttt_pi.records.journal import Progress, StoredGame
+
+
+class JobActions(Speaker):
+    def begin_job(self, event: Event) -> None:
+        self._begin(event.order or self._menu.order)
+
+    def take_back(self, _: Event) -> None:
+        assert isinstance(self._robot.job, Game)
+        self._robot.errand = self._robot.job.take_back()
+
+    def note_jog(self, event: Event) -> None:
+        self._robot.jog = event.jog
+        self._say(signals.BUSY, "Jogging. Hold MODE to leave.")
+
+    def finish_game(self, _: Event) -> None:
+        self._close_game(Progress.FINISHED)
+
+    def drop_job(self, _: Event) -> None:
+        self._close_game(Progress.ABANDONED)
+        self._robot.job = self._robot.errand = None
+
+    def _close_game(self, progress: Progress) -> None:
+        job = self._robot.job
+        if isinstance(job, Game) and job.record.progress is Progress.PLAYING:
+            job.record = replace(job.record, progress=progress)
+            self._robot.scribe.note(job.record)
+
+    def forget_table(self, _: Event) -> None:
+        self._robot.eyes.start_afresh()
+
+    def begin_clearing(self, _: Event) -> None:
+        self._begin(ShowBoards((EMPTY * self._menu.layout.grid.cell_count,)))
+
+    def accept_move(self, _: Event) -> None:
+        job, move = self._robot.job, self._robot.review.move
+        if isinstance(job, Game) and move is not None:
+            job.accept(move)
+
+    def begin_errand(self, event: Event) -> None:
+        assert self._robot.job is not None
+        self._robot.errand = self._robot.job.errand_for(event.cell)
+
+    def begin_repair(self, _: Event) -> None:
+        assert self._robot.job is not None
+        self._robot.errand = self._robot.job.errand_for(None)
+        self._say(signals.REPAIR, "That is not how the pieces stood. Putting them back.")
+
+    def renew_tries(self, _: Event) -> None:
+        if self._robot.errand:
+            self._robot.errand.renew()
+
+    def end_errand(self, _: Event) -> None:
+        self._robot.errand = None
+        self._say(replace(signals.BUSY, tune=()), "")
+
+    def flip_turn(self, _: Event) -> None:
+        view = self._robot.view
+        assert view is not None
+        self._robot.eyes.flip_turn()
+        quarter_turn_deg = -90 if view.angle_deg > 0 else 90
+        self._robot.view = replace(view, angle_deg=view.angle_deg + quarter_turn_deg)
+
+    def accept_turn(self, _: Event) -> None:
+        self._robot.eyes.accept_turn()
+
+    def relax_arm(self, _: Event) -> None:
+        self._robot.arm.switch_off()
+
+    make_safe = relax_arm
+
+    def _begin(self, order: Order) -> None:
+        robot, layout = self._robot, self._menu.layout
+        robot.errand, robot.review = None, Review()
+        match order:
+            case PlacePieces(choices):
+                robot.job = Placing(choices, layout)
+            case ShowBoards(boards):
+                robot.job = Showing(boards, layout)
+            case PlayGame():
+                record = StoredGame(
+                    *(uuid.uuid4().hex, time.time(), robot.rules, order.robot, order.level),
+                    moves=order.moves,
+                    given=len(order.moves),
+                    black_name=order.black_name,
+                    white_name=order.white_name,
+                )
+                robot.job = robot.game_from(record, order.first_cell)
+                if order.moves or order.sets_up:
+                    robot.errand = Errand(robot.job.position.cells, layout)
