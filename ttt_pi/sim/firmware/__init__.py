@@ -1,0 +1,1 @@
+"""A G-code controller, simulated at the bytes of its serial line."""
