@@ -12,6 +12,8 @@ from ttt_pi.motion.stations import Station, grip_offset
 from ttt_pi.vision.markers import RING_MIDDLE_RADIUS_MM, Flag
 from ttt_pi.vision.reading import Pixel
 
+JOIN_FORGIVEN = 0.9  # of a miss that a whole page shares: it was taped on by eye
+
 
 @dataclass(frozen=True, eq=False)
 class FlagSighting:
@@ -55,7 +57,12 @@ class Misfit:
         if self._sheet is None:
             return np.zeros((0, 2))
         on_table = np.pad(self._sheet.dots_mm, ((0, 0), (0, 1)))
-        return self._sheet.dots_px - camera.to_pixels(on_table)
+        misses_px = self._sheet.dots_px - camera.to_pixels(on_table)
+        if self._sheet.is_joined:
+            pages = (on_table[:, :2] > 0) @ (1, 2)
+            for page in np.unique(pages):
+                misses_px[pages == page] -= JOIN_FORGIVEN * misses_px[pages == page].mean(axis=0)
+        return misses_px
 
     def flags_mm(self, camera: CameraModel, arm: ArmModel) -> Floats:
         """Sideways from the flag's centre, and upwards from its size."""
@@ -63,10 +70,11 @@ class Misfit:
             return np.zeros((0, 3))
         expected = arm.flag(self.ticks, self._sides)
         expected[self._is_pressed, 2] = self._piece_height_mm + arm.flag_height_mm
-        radii_px = camera.radius_px(expected, RING_MIDDLE_RADIUS_MM)
+        radius_mm = RING_MIDDLE_RADIUS_MM * arm.design.marker_scale
+        radii_px = camera.radius_px(expected, radius_mm)
         aside_px = (self._flags_px[:, :2] - camera.to_pixels(expected)) * (1, -1)
         rise_mm = (1 - radii_px / self._flags_px[:, 2]) * (camera.position_mm[2] - expected[:, 2])
-        return np.column_stack([aside_px * RING_MIDDLE_RADIUS_MM / radii_px[:, None], rise_mm])
+        return np.column_stack([aside_px * radius_mm / radii_px[:, None], rise_mm])
 
     def placements_mm(self, camera: CameraModel, arm: ArmModel) -> Floats:
         """A piece keeps its off-centre grip, so where it was decides where it lands."""

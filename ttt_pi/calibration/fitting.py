@@ -7,6 +7,7 @@ import numpy as np
 
 from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.evidence import Evidence, Misfit
+from ttt_pi.motion.design import ArmDesign
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.model import ArmFit, ArmModel
 
@@ -16,18 +17,13 @@ Models = tuple[CameraModel, ArmFit]
 Spreads = dict[str, float | tuple[float, ...]]
 
 AFTER_A_BUMP: Spreads = {"position_mm": (8, 8, 2), "lean_deg": 3, "offset_deg": 3}
-FROM_THE_DRAWING: Spreads = {
+_ANY_BUILD: Spreads = {
     "position_mm": 80,
     "lean_deg": 15,
     "focal_px": 25,
     "centre_px": 5,
     "distortion": (0.2, 0.08),
-    "offset_deg": 12,
-    "gain": 0.12,
-    "quadratic_deg": 2,
-    "cubic_deg": 2,
     "backlash_deg": 2,
-    "links_mm": 1,
     "base_mm": 8,
     "base_turn_deg": 3,
     "rise_mm": 0.5,
@@ -35,10 +31,22 @@ FROM_THE_DRAWING: Spreads = {
     "slope": 0.008,
     "flag_rise_mm": 2,
 }
+_SERVOS: Spreads = {
+    "offset_deg": 12,
+    "gain": 0.12,
+    "quadratic_deg": 2,
+    "cubic_deg": 2,
+    "links_mm": 1,
+}
+_STEPPERS: Spreads = {"offset_deg": 3, "gain": 0.01, "skew_deg": 1}
 DOT_NOISE_PX = 0.12
 FLAG_NOISE_MM = (0.25, 0.25, 0.4)
 PLACEMENT_NOISE_MM = 0.45
 OUTLIER_SIGMAS = 2.5
+
+
+def spreads_from_the_drawing(design: ArmDesign) -> Spreads:
+    return _ANY_BUILD | (_STEPPERS if design.is_gantry else _SERVOS)
 
 
 def fit_models(
@@ -48,7 +56,8 @@ def fit_models(
     from scipy.optimize import least_squares  # slow to import, and play seldom needs it
 
     centre, spread = np.array(_flatten(anchor, spreads)).T
-    misfit = Misfit(evidence)
+    misfit, leverage = Misfit(evidence), arm.design.leverage
+    flag_noise_mm = np.multiply(FLAG_NOISE_MM, (leverage, leverage, 1))
 
     def models(sigmas: Floats) -> tuple[CameraModel, ArmModel]:
         camera, fit = _refill(anchor, spreads, (centre + sigmas * spread).tolist()[::-1])
@@ -58,8 +67,8 @@ def fit_models(
         camera, arm = models(sigmas)
         parts = (
             misfit.dots_px(camera) / DOT_NOISE_PX,
-            misfit.flags_mm(camera, arm) / FLAG_NOISE_MM,
-            misfit.placements_mm(camera, arm) / PLACEMENT_NOISE_MM,
+            misfit.flags_mm(camera, arm) / flag_noise_mm,
+            misfit.placements_mm(camera, arm) / (PLACEMENT_NOISE_MM * leverage),
             sigmas,
         )
         return np.concatenate([part.ravel() for part in parts])

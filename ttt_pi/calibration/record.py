@@ -13,6 +13,7 @@ from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.errors import InputError
 from ttt_pi.files import set_aside, write_atomically
 from ttt_pi.motion.design import ArmDesign
+from ttt_pi.motion.kinematics import Cartesian
 from ttt_pi.motion.model import ArmFit, Point
 from ttt_pi.textfile import read_text
 
@@ -44,10 +45,12 @@ class Calibration:
 
     @classmethod
     def as_drawn(cls, design: ArmDesign, camera: CameraModel) -> "Calibration":
-        links = " + ".join(f"{length:g}" for length in design.kinematics.links_mm)
-        made_for = (
-            f"{design.name}, {links} mm, at {design.base_distance_mm:g} mm, {design.pwm_hz:g} Hz"
-        )
+        kinematics, place = design.kinematics, f"at {design.base_distance_mm:g} mm"
+        if isinstance(kinematics, Cartesian):
+            travel = " × ".join(f"{length:g}" for length in kinematics.travel_mm)
+            return cls(f"{design.name}, {travel} mm, {place}", camera, ArmFit.ideal(design))
+        links = " + ".join(f"{length:g}" for length in kinematics.links_mm)
+        made_for = f"{design.name}, {links} mm, {place}, {design.pwm_hz:g} Hz"
         return cls(made_for, camera, ArmFit.ideal(design))
 
 

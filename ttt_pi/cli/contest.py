@@ -16,6 +16,7 @@ from ttt_pi.cli.simulation import check_arm, robot_on
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.runner import Step
 from ttt_pi.files import require_writable, write_atomically
+from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.clock import SimulatedLoop, simulate
 from ttt_pi.sim.film import Film
 from ttt_pi.sim.person import Person
@@ -37,7 +38,7 @@ def command(
     rigs: Annotated[int, typer.Option(min=1, max=1000, help="How many rigs to draw.")] = 1,
     seed: SeedOption = 0,
     wear: Annotated[WearLevel, typer.Option(case_sensitive=False)] = WearLevel.CHEAP,
-    arm: Annotated[str, typer.Option(help="scara, eezy-mk2 or four-joint.")] = "scara",
+    arm: Annotated[str, typer.Option(help=f"One of {', '.join(BUILDS)}.")] = "scara",
     calibrate: Annotated[
         bool | None, typer.Option(help="Default: only rigs with wear are calibrated.")
     ] = None,

@@ -21,6 +21,7 @@ from ttt_pi.control.controller import Controller
 from ttt_pi.errors import InputError
 from ttt_pi.game.rules import Game
 from ttt_pi.hardware.wires import Wires
+from ttt_pi.motion.design import SCARA
 from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.rig import Rig
 
@@ -37,8 +38,8 @@ def wires_of(rig: Rig) -> Wires:
 
 def config_for(rig: Rig, state_directory: Path) -> Config:
     """What the rig's builder would write from the drawing. It holds nothing of the rig's wear."""
-    usual, scale = CameraSettings(), rig.build.camera_scale
-    half_view = math.atan(math.tan(math.radians(usual.field_of_view_deg / 2)) / scale)
+    usual, build = CameraSettings(), rig.build
+    half_view = math.atan(math.tan(math.radians(usual.field_of_view_deg / 2)) / build.lens_scale)
     size, pitch_mm = rig.spec.stone_board or (None, None)
     return Config(
         state_directory=state_directory,
@@ -47,7 +48,8 @@ def config_for(rig: Rig, state_directory: Path) -> Config:
         gomoku=GomokuSettings(size=size, pitch_mm=pitch_mm),
         table=TableSettings(piece_diameter_mm=rig.spec.piece_diameter_mm),
         camera=CameraSettings(
-            height_mm=usual.height_mm * scale, field_of_view_deg=math.degrees(2 * half_view)
+            height_mm=SCARA.camera_height_mm * build.camera_scale,
+            field_of_view_deg=math.degrees(2 * half_view),
         ),
     )
 

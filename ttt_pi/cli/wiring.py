@@ -46,19 +46,19 @@ ArmFitter = Callable[[Eyes, Callable[[str], None]], tuple[Arm | HumanArm, Calibr
 
 
 def drawn_calibration(config: Config) -> Calibration:
-    camera = CameraModel.as_drawn(config.camera.height_mm, config.camera.field_of_view_deg)
-    return Calibration.as_drawn(config.arm.design, camera)
+    camera = CameraModel.as_drawn(config.camera_height_mm, config.camera.field_of_view_deg)
+    return Calibration.as_drawn(config.design, camera)
 
 
 def planner_for(config: Config, calibration: Calibration) -> Planner:
-    model = ArmModel(config.arm.design, calibration.arm)
+    model = ArmModel(config.design, calibration.arm)
     return Planner(model, config.setup.layout, calibration.passed)
 
 
 def open_camera(config: Config, wires: Wires) -> Camera:
     if config.camera.kind == "usb":
         return UsbCamera(config.camera.index)
-    return PiCamera(wires.picamera2, config.camera.index, config.camera.height_mm)
+    return PiCamera(wires.picamera2, config.camera.index, config.camera_height_mm)
 
 
 @asynccontextmanager
@@ -72,7 +72,8 @@ async def running_robot(config: Config, wires: Wires) -> AsyncIterator[Controlle
 
         def fit_arm(eyes: Eyes, say: Callable[[str], None]) -> tuple[Arm, Calibrator]:
             arm = Arm(mover, eyes, calibration)
-            return arm, Calibrator(arm, eyes, store, drawn)
+            layouts = [setup.layout for setup in config.setups.values()]
+            return arm, Calibrator(arm, eyes, store, drawn, layouts)
 
         async with _running(config, wires, pins, fit_arm) as controller:
             pins.listen(Buttons(controller.runner.post).on_edge)

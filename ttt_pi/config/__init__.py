@@ -1,6 +1,6 @@
 """Settings: their sections, and the file that holds them."""
 
-from ttt_pi.config.arm import ArmSettings, CameraSettings
+from ttt_pi.config.arm import ArmSettings, CameraSettings, GantrySettings
 from ttt_pi.config.controls import PanelSettings, PinSettings
 from ttt_pi.config.file import load_config
 from ttt_pi.config.games import GameSettings, GomokuSettings, TableSettings
@@ -12,6 +12,7 @@ __all__ = [
     "CameraSettings",
     "Config",
     "GameSettings",
+    "GantrySettings",
     "GomokuSettings",
     "PanelSettings",
     "PinSettings",

@@ -6,11 +6,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ttt_pi.config.arm import ArmSettings, CameraSettings
+from ttt_pi.config.arm import ArmSettings, CameraSettings, GantrySettings
 from ttt_pi.config.controls import DisplaySettings, PanelSettings, PinSettings
 from ttt_pi.config.games import GameSettings, GomokuSettings, TableSettings
 from ttt_pi.config.section import Section
 from ttt_pi.game.rules import TICTACTOE, Game
+from ttt_pi.motion.design import ArmDesign, gantry
 from ttt_pi.motion.setup import Setup
 
 
@@ -28,6 +29,7 @@ class Config(Section):
     gomoku: GomokuSettings = GomokuSettings()
     camera: CameraSettings = CameraSettings()
     arm: ArmSettings = ArmSettings()
+    gantry: GantrySettings = GantrySettings()
     pins: PinSettings = PinSettings()
     display: DisplaySettings = DisplaySettings()
     panel: PanelSettings = PanelSettings()
@@ -43,6 +45,20 @@ class Config(Section):
         if self.game.name not in self.setups:
             raise ValueError(f"{self.game.name} needs a gomoku.size of 5 or more")
         return self
+
+    @property
+    def is_gantry(self) -> bool:
+        return self.arm.design.is_gantry
+
+    @property
+    def design(self) -> ArmDesign:
+        if self.is_gantry:
+            return self.arm.applied_to(gantry(self.gantry.travel_mm))
+        return self.arm.design
+
+    @property
+    def camera_height_mm(self) -> float:
+        return self.camera.height_mm or self.arm.design.camera_height_mm
 
     @property
     def setups(self) -> dict[Game, Setup]:

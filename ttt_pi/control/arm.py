@@ -16,6 +16,7 @@ from ttt_pi.control.orders import Jog
 from ttt_pi.control.transfers import Transfer
 from ttt_pi.control.view import TableView
 from ttt_pi.control.workers import in_background
+from ttt_pi.hardware.camera import FRAME_SIZE_PX
 from ttt_pi.motion.drift import followed
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
@@ -23,7 +24,7 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
-from ttt_pi.vision.markers import find_flag
+from ttt_pi.vision.markers import FLAG_MM, find_flag
 
 FLAG_LOOKS = 3
 HIDING_MM = 35.0
@@ -33,6 +34,7 @@ CORRECTABLE_MM = 3.5  # an arm that hovers aims off a smaller miss instead
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
 CLOSE_ENOUGH_MM = 0.8
 APPROACHES = 3
+# The last four are the reference arm's. A longer one scatters more, and needs more tries.
 
 
 class Arm:
@@ -84,8 +86,7 @@ class Arm:
         mover = self.mover
         await mover.wake()
         model = mover.planner.model
-        limits = np.array([joint.limits for joint in model.design.joints], dtype=float).T
-        low, high = np.sort(model.ticks_for(limits, 0)[:, jog.joint])
+        low, high = model.tick_limits()[:, jog.joint]
         ticks = mover.ticks.copy()
         ticks[jog.joint] = np.clip(
             ticks[jog.joint] + jog.servo_deg / model.degrees_per_tick, low, high
@@ -121,8 +122,8 @@ class Arm:
     async def _place(self, to_mm: Point, grip_mm: Floats) -> bool:
         """Hovers, looks, and comes down only if the piece is over its target."""
         mover, planner = self.mover, self.mover.planner
-        aim_mm = to_mm
-        for _ in range(APPROACHES):
+        aim_mm, misses_mm, leverage = to_mm, [], planner.model.design.leverage
+        for _ in range(round(APPROACHES * leverage)):
             place = await in_background(partial(planner.stations.at, aim_mm, grip_mm))
             pose = place.pose(planner.model)
             self._last_aim = place, pose[:2] + turned(grip_mm, pose[3])
@@ -137,7 +138,10 @@ class Arm:
                 return False
             if math.dist(self._last_aim[1] + miss_mm, to_mm) <= CLOSE_ENOUGH_MM:
                 break
-            x, y = to_mm - miss_mm * (1 - CHANCE_MM / max(CHANCE_MM, math.hypot(*miss_mm)))
+            misses_mm.append(miss_mm)
+            mean_mm = np.mean(misses_mm, axis=0)
+            chance_mm = CHANCE_MM * leverage / math.sqrt(len(misses_mm))
+            x, y = to_mm - mean_mm * (1 - chance_mm / max(chance_mm, math.hypot(*mean_mm)))
             aim_mm = x, y
         await mover.lower_to(place)
         return True
@@ -151,21 +155,26 @@ class Arm:
         if is_pressed:
             height_mm = planner.layout.piece_height_mm + planner.model.flag_height_mm
         least_mm = CORRECTABLE_MM if planner.hover_over(station) else LEAST_SLIP_MM
+        least_mm *= math.sqrt(planner.model.design.leverage)
         limit_mm = max(least_mm, SLIP_SIGMAS * self.calibration.flag_scatter_mm)
         for _ in range(FLAG_LOOKS):
             if flag := await self._eyes.feed.measure(find_flag):
                 miss_mm: Floats = self._eyes.model.to_table(flag.centre_px, height_mm) - expected_mm
                 if math.hypot(*miss_mm) <= limit_mm:
                     return miss_mm
-            elif self._hides_own_flag(station):
+            elif self._is_flag_out_of_sight(station):
                 return np.zeros(2)
         return None
 
-    def _hides_own_flag(self, station: Station) -> bool:
-        """A tall arm can come between the camera and its flag. Then only the model is left."""
-        *joints_mm, flag_mm = self.mover.planner.model.skeleton(station.ticks)
+    def _is_flag_out_of_sight(self, station: Station) -> bool:
+        """Off the picture's edge, or behind a tall arm. Then only the model is left."""
+        model, camera = self.mover.planner.model, self._eyes.model
+        *joints_mm, flag_mm = model.skeleton(station.ticks)
+        radius_px = camera.radius_px(flag_mm, FLAG_MM / 2 * model.design.marker_scale)
+        flag_px = camera.to_pixels(flag_mm)
+        if min(*flag_px, *(FRAME_SIZE_PX - flag_px)) < radius_px:
+            return True
         along_mm = np.linspace(joints_mm[:-1], joints_mm[1:], 12).reshape(-1, 3)
-        camera = self._eyes.model
         over_mm = camera.to_table(
             camera.to_pixels(along_mm[along_mm[:, 2] > flag_mm[2]]), flag_mm[2]
         )

@@ -3,16 +3,17 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ttt_pi.calibration.error_map import draw_error_map
 from ttt_pi.calibration.evidence import Misfit, Placement
-from ttt_pi.calibration.fitting import AFTER_A_BUMP, FROM_THE_DRAWING
+from ttt_pi.calibration.fitting import AFTER_A_BUMP, spreads_from_the_drawing
 from ttt_pi.calibration.record import Calibration, CalibrationStore, Check
-from ttt_pi.calibration.sheet import LANES_MM, find_black_piece
+from ttt_pi.calibration.sheet import find_black_piece
+from ttt_pi.calibration.targets import spread_targets
 from ttt_pi.calibration.verdict import joint_misses_deg, judge_arm, require_agreement
 from ttt_pi.control.arm import Arm
 from ttt_pi.control.events import Code, NeedsHelpError
@@ -22,6 +23,7 @@ from ttt_pi.control.surveyor import REALIGNING_TOUR, SURVEY_TOURS, Surveyor
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import CalibrationError, StorageError
 from ttt_pi.files import write_atomically
+from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
 from ttt_pi.motion.stations import grip_offset
 from ttt_pi.vision.reading import Pixel
@@ -34,11 +36,22 @@ MISSED_MM = 8.0  # a piece that ends this far from its target was not carried th
 
 
 class Calibrator:
-    def __init__(self, arm: Arm, eyes: Eyes, store: CalibrationStore, drawn: Calibration) -> None:
+    """One calibration covers all the `layouts`. It is made with the piece of the game in hand."""
+
+    def __init__(
+        self,
+        arm: Arm,
+        eyes: Eyes,
+        store: CalibrationStore,
+        drawn: Calibration,
+        layouts: Iterable[Layout],
+    ) -> None:
         self.on_progress: Callable[[float], None] = lambda share: None
         self.passed, self.verdict = False, ""
         self._arm, self._eyes, self._store, self._drawn = arm, eyes, store, drawn
-        self._mover, self._layout = arm.mover, arm.mover.planner.layout
+        self._mover, self._layouts = arm.mover, list(dict.fromkeys(layouts))
+        self._design = arm.mover.planner.model.design
+        self._scale = self._design.marker_scale
         self._kept = arm.calibration  # what the arm goes back to afterwards
         self._steps_done = 0
 
@@ -49,8 +62,9 @@ class Calibrator:
 
     def begin(self) -> None:
         self._kept, self._steps_done = self._arm.calibration, 0
+        spreads = spreads_from_the_drawing(self._design)
         self._surveyor = Surveyor(
-            self._mover, self._eyes.feed, self._drawn, FROM_THE_DRAWING, self._step
+            self._mover, self._eyes.feed, self._drawn, spreads, self._layouts, self._step
         )
 
     def end(self) -> None:
@@ -64,7 +78,7 @@ class Calibrator:
         await self._surveyor.survey()
 
     async def practise(self) -> None:
-        """Places the piece across the board and both columns, and fits the models to all of it."""
+        """Places the piece all over the table, and fits the models to all of it."""
         surveyor, mover = self._surveyor, self._mover
         await surveyor.feel_for_contact(self._on_table(await self._find_piece()))
         # From here on the arm moves as it will in play, or the test would prove nothing.
@@ -130,7 +144,9 @@ class Calibrator:
     async def realign(self) -> None:
         """Finds a bumped camera or a slipped horn from the flag alone, with the pieces in place."""
         old = self._arm.calibration
-        surveyor = Surveyor(self._mover, self._eyes.feed, old, AFTER_A_BUMP, lambda: None)
+        surveyor = Surveyor(
+            self._mover, self._eyes.feed, old, AFTER_A_BUMP, [self._layout], lambda: None
+        )
         try:
             async with lookout(self._mover, self._eyes):
                 await surveyor.tour(REALIGNING_TOUR)
@@ -147,29 +163,19 @@ class Calibrator:
         except StorageError as error:
             log.warning("Playing on with the new alignment unsaved: %s", error)
 
+    @property
+    def _layout(self) -> Layout:
+        return self._mover.planner.layout
+
     def _targets(self, count: int, seed: int) -> list[Point]:
-        """The spare columns and the board by turns, spread over each and within reach."""
-        rng = np.random.default_rng(seed)
-        side_mm, board_mm = self._layout.spare_distance_mm, self._layout.pitch_mm * 1.3
-        columns = [(x, y) for x in (-side_mm, side_mm) for y in LANES_MM]
-        board = [
-            (x + rng.uniform(-4, 4), y) for x in (-board_mm, 0, board_mm) for y in LANES_MM[1:-1]
-        ]
-        groups = []
-        for places in (columns, board):
-            shuffled = [places[index] for index in rng.permutation(len(places))]
-            groups.append([place for place in shuffled if not self._arm.why_unreachable(place)])
-        if not all(groups):
-            raise CalibrationError(
-                "the arm cannot reach the board or the spares. Run `ttt-pi doctor`"
-            )
-        return [groups[n % 2][n // 2 % len(groups[n % 2])] for n in range(count)]
+        piece_mm, why_unreachable = self._layout.piece_diameter_mm, self._arm.why_unreachable
+        return spread_targets(self._layouts, piece_mm, self._scale, why_unreachable, count, seed)
 
     async def _find_piece(self) -> Pixel:
         camera = self._surveyor.camera
         for _ in range(3):
             if at_px := await self._eyes.feed.measure(
-                lambda f: find_black_piece(f, camera, self._layout)
+                lambda f: find_black_piece(f, camera, self._layout, self._scale)
             ):
                 return at_px
         raise NeedsHelpError(Code.PIECE_ASTRAY, "The black piece is not on the calibration sheet.")

@@ -16,6 +16,7 @@ from ttt_pi.control.mover import Mover
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import CalibrationError, UnreachableError
 from ttt_pi.motion.kinematics import Floats
+from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmModel, Point, ServoFit
 from ttt_pi.motion.planner import Planner
 from ttt_pi.vision.markers import RING_MIDDLE_RADIUS_MM, Flag, find_flag
@@ -49,12 +50,14 @@ class Surveyor:
         feed: Feed,
         start: Calibration,
         spreads: Spreads,
+        layouts: list[Layout],
         step: Callable[[], None],
     ) -> None:
         self.camera = start.camera
         self.evidence = Evidence(mover.planner.layout.piece_height_mm)
         self._anchor, self._spreads = (start.camera, start.arm), spreads
         self._mover, self._feed, self._step = mover, feed, step
+        self._work_area_mm = np.max([layout.work_area_mm for layout in layouts], axis=0)
         self._rng = np.random.default_rng(0)
         self._design = mover.planner.model.design
         self._use(ArmModel(self._design, start.arm))
@@ -85,7 +88,9 @@ class Surveyor:
     async def survey(self) -> None:
         await self._mover.glide_to(self._mover.planner.park.ticks)
         await asyncio.sleep(STILL_S)
-        self.evidence.sheet = await self._feed.measure(lambda frame: read_sheet(frame, self.camera))
+        self.evidence.sheet = await self._feed.measure(
+            lambda frame: read_sheet(frame, self.camera, self._design.marker_scale)
+        )
         await self.refit()
         for tour in SURVEY_TOURS:
             await self.tour(tour)
@@ -141,7 +146,7 @@ class Surveyor:
         for turn in (0 * home, *(row * degrees for row in turns for degrees in SEARCH_DEG)):
             ticks: Floats = np.rint(home + turn)
             flag = await self._look_from(ticks, np.ones_like(home))
-            if flag and np.all(abs(self._locate(flag)[:2]) < self._work_area_mm()):
+            if flag and np.all(abs(self._locate(flag)[:2]) < self._work_area_mm):
                 return ticks, flag
         raise CalibrationError(
             "the flag on the arm never came into view. Check that the servo supply is on, that "
@@ -179,17 +184,14 @@ class Surveyor:
         if run_up:
             await self._mover.glide_to(ticks - sides * self._mover.planner.take_up_ticks())
         await self._mover.glide_to(ticks)
-        await asyncio.sleep(STILL_S)
+        await asyncio.sleep(max(STILL_S, self._design.settle_s))
         return await self._feed.measure(find_flag)
 
     def _zigzag(self, tour: Tour) -> list[Point]:
-        half_width, half_depth = self._work_area_mm() * tour.share
+        half_width, half_depth = self._work_area_mm * tour.share
         ys = np.linspace(-half_depth, half_depth, tour.rows).tolist()
         xs = np.linspace(-half_width, half_width, tour.columns).tolist()
         return [(x, y) for column, x in enumerate(xs) for y in ys[:: (-1) ** column]]
-
-    def _work_area_mm(self) -> Floats:
-        return np.array(self._mover.planner.layout.work_area_mm)
 
     def _ticks_at(self, point_mm: Point, z_mm: float, sides: Floats | int = 0) -> Floats | None:
         try:
@@ -198,7 +200,8 @@ class Surveyor:
             return None
 
     def _locate(self, flag: Flag) -> Floats:
-        return self.camera.locate(flag.centre_px, flag.radius_px, RING_MIDDLE_RADIUS_MM)
+        radius_mm = RING_MIDDLE_RADIUS_MM * self._design.marker_scale
+        return self.camera.locate(flag.centre_px, flag.radius_px, radius_mm)
 
     def _use(self, model: ArmModel) -> None:
         self._mover.planner = Planner(model, self._mover.planner.layout, proven=False)

@@ -69,7 +69,7 @@ class Servos:
             channels=CHANNEL_COUNT,
             i2c=self._i2c,
             address=settings.address,
-            frequency=settings.pwm_hz,
+            frequency=settings.design.pwm_hz,
         )
         servos = [kit.servo[channel] for channel in settings.servo_channels]
         for servo, tick in zip(servos, self._written, strict=True):

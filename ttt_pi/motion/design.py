@@ -1,14 +1,21 @@
-"""An arm as its drawing describes it, before anything has been measured."""
+"""An arm as its drawing describes it, before anything has been measured.
 
-from dataclasses import dataclass
+Every joint is commanded in whole *ticks*, and its motor turns through *degrees*. A gantry's axes
+share that model: read a degree as a millimetre of belt.
+"""
 
-from ttt_pi.motion.kinematics import FourJoint, Kinematics, Parallelogram, Scara
+from dataclasses import dataclass, replace
+
+from ttt_pi.motion.kinematics import Cartesian, FourJoint, Kinematics, Parallelogram, Scara
 
 NEUTRAL_PULSE_US = 1500.0
 PULSE_US_PER_DEGREE = 2000 / 180
 PULSE_LIMITS_US = (500.0, 2500.0)
 CHIP_CLOCK_HZ = 25e6
 TICKS_PER_PERIOD = 4096
+GANTRY_TICK_MM = 0.05
+GANTRY_EDGE_MM = 3.0  # kept clear at each end of an axis, where the switches are
+REFERENCE_REACH_MM = 200.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,29 @@ class ArmDesign:
     pwm_hz: float = 50.0
     stone_board_size: int = 7  # the largest gomoku board that it covers, with its trays
     stone_pitch_mm: float = 22.0
+    settle_s: float = 0.09  # from the end of a swing to contact
+    reach_mm: float = REFERENCE_REACH_MM  # roughly the furthest that it works from its base
+    camera_height_mm: float = 300.0
+    marker_scale: int = 1  # of the flag and the calibration sheet, for a camera that sees more
+
+    @property
+    def is_gantry(self) -> bool:
+        return isinstance(self.kinematics, Cartesian)
+
+    @property
+    def leverage(self) -> float:
+        """How much further than the reference arm's its tool moves for a servo's error."""
+        return self.reach_mm / REFERENCE_REACH_MM
+
+    @property
+    def degrees_per_tick(self) -> float:
+        return GANTRY_TICK_MM if self.is_gantry else self.tick_us / PULSE_US_PER_DEGREE
+
+    @property
+    def neutral_ticks(self) -> tuple[float, ...]:
+        if self.is_gantry:
+            return tuple(joint.neutral / GANTRY_TICK_MM for joint in self.joints)
+        return (NEUTRAL_PULSE_US / self.tick_us,) * len(self.joints)
 
     @property
     def tick_us(self) -> float:
@@ -97,4 +127,53 @@ FOUR_JOINT = ArmDesign(
     wake_s=0.2,
 )
 
-PRESETS = {design.name: design for design in (SCARA, EEZY_MK2, FOUR_JOINT)}
+LONG_SCARA = ArmDesign(
+    name="long-scara",
+    kinematics=Scara(links_mm=(280, 240)),
+    joints=(
+        Joint("shoulder", neutral=-53, limits=(-123, 17), park=-108),
+        Joint("elbow", neutral=102, limits=(34, 166), park=62),
+        replace(SCARA.joints[2], neutral=12, limits=(-2, 26), park=21, per_servo_degree=30 / 120),
+    ),
+    base_distance_mm=280,
+    flag_mm=(0, 0, 50),
+    clearance_mm=4,
+    wake_s=0.03,
+    ringing_hz=(2.0, 4.8),
+    pwm_hz=300,  # a chip whose clock is 8% fast still stays under a digital servo's 333 Hz
+    stone_board_size=15,
+    stone_pitch_mm=24,
+    settle_s=0.35,
+    reach_mm=480,
+    camera_height_mm=540,
+    marker_scale=2,
+)
+
+
+def gantry(travel_mm: tuple[float, float, float]) -> ArmDesign:
+    """It parks with its bridge at the far end."""
+    x, y, z = ((GANTRY_EDGE_MM, length - GANTRY_EDGE_MM) for length in travel_mm)
+    middle_x, middle_y = travel_mm[0] / 2, travel_mm[1] / 2
+    return ArmDesign(
+        name="gantry",
+        kinematics=Cartesian(travel_mm, tool_drop_mm=8),
+        joints=(
+            Joint("x", neutral=middle_x, limits=x, park=middle_x, unit=" mm"),
+            Joint("y", neutral=middle_y, limits=y, park=y[1] - 15, unit=" mm"),
+            Joint("z", neutral=22, limits=z, park=26, lowers=True, unit=" mm", rings=False),
+        ),
+        base_distance_mm=40,
+        flag_mm=(0, 0, 50),
+        clearance_mm=4,
+        wake_s=0,
+        stone_board_size=15,
+        stone_pitch_mm=24,
+        camera_height_mm=540,
+        marker_scale=2,
+    )
+
+
+GANTRY_TRAVEL_MM = (500.0, 500.0, 40.0)
+GANTRY = gantry(GANTRY_TRAVEL_MM)
+
+PRESETS = {design.name: design for design in (SCARA, EEZY_MK2, FOUR_JOINT, LONG_SCARA, GANTRY)}

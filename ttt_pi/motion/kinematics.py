@@ -1,7 +1,8 @@
 """Joint values to tool position and back, for each family of arm.
 
 The arm's own frame has its origin on the table under the first joint, x towards the board,
-y to the left and z up. Joint values are degrees, except a lift's, which is millimetres.
+y to the left and z up. Joint values are degrees, except a lift's or a gantry's, which are
+millimetres.
 """
 
 import math
@@ -15,6 +16,7 @@ from ttt_pi.errors import UnreachableError
 Floats = NDArray[np.float64]
 
 LINK_HEIGHT_MM = 40.0  # of a SCARA, roughly
+BRIDGE_HEIGHT_MM, BRIDGE_BEHIND_MM, BRIDGE_OVERHANG_MM = 55.0, 60.0, 50.0  # of a gantry, roughly
 
 
 def _two_link_angles(x: float, y: float, first_mm: float, second_mm: float) -> tuple[float, float]:
@@ -135,4 +137,39 @@ class FourJoint:
         return np.array([_bearing_deg(x, y), upper_deg, -bend_deg, bend_deg - upper_deg - 90])
 
 
-Kinematics = Scara | Parallelogram | FourJoint
+@dataclass(frozen=True)
+class Cartesian:
+    """A gantry: a bridge that runs along the table's y, and a carriage that runs along its x.
+
+    Joints: x, y and z, each from 0 to its travel. The frame's origin is the middle of the travel.
+    """
+
+    travel_mm: tuple[float, float, float]
+    tool_drop_mm: float  # how far below the table z = 0 would put the tool's tip
+    skew_deg: float = 0.0  # how far y leans towards x
+    links_mm: tuple[float, ...] = ()
+
+    def forward(self, values: Floats) -> Floats:
+        x, y, z = np.moveaxis(values - self._origin_mm, -1, 0)
+        return np.stack([-y, x + y * self._lean, z, np.zeros_like(z)], axis=-1)
+
+    def skeleton(self, values: Floats) -> Floats:
+        """Along the bridge, back to the carriage, and from there to the tool's tip."""
+        tip = self.forward(values)[:3]
+        end_mm = self.travel_mm[0] / 2 + BRIDGE_OVERHANG_MM
+        bridge = [(tip[0] - BRIDGE_BEHIND_MM, left) for left in (-end_mm, end_mm, tip[1])]
+        return np.array([*((*xy, BRIDGE_HEIGHT_MM) for xy in (*bridge, tip[:2])), tip])
+
+    def inverse(self, x: float, y: float, z: float) -> Floats:
+        return np.asarray(self._origin_mm + np.array([y + x * self._lean, -x, z]))
+
+    @property
+    def _origin_mm(self) -> Floats:
+        return np.array([self.travel_mm[0] / 2, self.travel_mm[1] / 2, self.tool_drop_mm])
+
+    @property
+    def _lean(self) -> float:
+        return math.tan(math.radians(self.skew_deg))
+
+
+Kinematics = Scara | Parallelogram | FourJoint | Cartesian

@@ -13,12 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ttt_pi.errors import UnreachableError
-from ttt_pi.motion.design import NEUTRAL_PULSE_US, PULSE_LIMITS_US, PULSE_US_PER_DEGREE, ArmDesign
-from ttt_pi.motion.kinematics import Floats, Kinematics
+from ttt_pi.motion.design import PULSE_LIMITS_US, ArmDesign
+from ttt_pi.motion.kinematics import Cartesian, Floats, Kinematics
 
 Point = tuple[float, float]
 
-SAG_REACH_MM = 200.0
 QUARTER_TURN_DEG = 90.0
 
 
@@ -44,9 +43,10 @@ class ArmFit:
     base_turn_deg: float = 0.0
     # The contact surface: how far the tool's height is from the linkage's, over the table.
     rise_mm: float = 0.0
-    sag_mm: float = 0.0  # at SAG_REACH_MM, growing with the square of the reach
+    sag_mm: float = 0.0  # at the design's reach, growing with the square of the reach
     slope: Point = (0.0, 0.0)
     flag_rise_mm: float = 0.0
+    skew_deg: float = 0.0  # of a gantry's axes
 
     @classmethod
     def ideal(cls, design: ArmDesign) -> "ArmFit":
@@ -62,7 +62,7 @@ def turned(vectors: ArrayLike, angle: ArrayLike) -> Floats:
 
 @dataclass(frozen=True)
 class ArmModel:
-    """Converts between PWM ticks, joint values and the table. Arrays end in one value a joint."""
+    """Converts between ticks, joint values and the table. Arrays end in one value a joint."""
 
     design: ArmDesign
     fit: ArmFit
@@ -73,11 +73,11 @@ class ArmModel:
 
     @property
     def degrees_per_tick(self) -> float:
-        return self.design.tick_us / PULSE_US_PER_DEGREE
+        return self.design.degrees_per_tick
 
     @property
     def neutral_ticks(self) -> Floats:
-        return np.full(len(self.design.joints), NEUTRAL_PULSE_US / self.design.tick_us)
+        return np.array(self.design.neutral_ticks)
 
     @property
     def flag_height_mm(self) -> float:
@@ -140,6 +140,13 @@ class ArmModel:
             raise UnreachableError(f"cannot reach {where}: {error}") from None
         return values
 
+    def tick_limits(self) -> Floats:
+        """The least ticks of each joint, and the most."""
+        limits = np.array([joint.limits for joint in self.design.joints], dtype=float).T
+        if self.design.is_gantry:
+            return limits / self.degrees_per_tick
+        return np.sort(self.ticks_for(limits, 0), axis=0)
+
     def with_offsets_moved(self, change_deg: ArrayLike) -> "ArmModel":
         servos = tuple(
             replace(servo, offset_deg=servo.offset_deg + float(change))
@@ -148,12 +155,15 @@ class ArmModel:
         return replace(self, fit=replace(self.fit, servos=servos))
 
     def _check_limits(self, values: Floats) -> None:
-        pulses_us = self.ticks_for(values, 0) * self.design.tick_us
-        for joint, value, pulse_us in zip(self.design.joints, values, pulses_us, strict=True):
-            for needed, (low, high), unit in (
+        design, all_ticks = self.design, self.ticks_for(values, 0)
+        for joint, value, ticks in zip(design.joints, values, all_ticks, strict=True):
+            needs = [
                 (value, joint.limits, joint.unit),
-                (pulse_us, PULSE_LIMITS_US, " µs"),
-            ):
+                (ticks * design.tick_us, PULSE_LIMITS_US, " µs"),
+            ]
+            if design.is_gantry:  # its limits are on the coordinates that it is sent
+                needs = [(ticks * design.degrees_per_tick, joint.limits, joint.unit)]
+            for needed, (low, high), unit in needs:
                 if not low <= needed <= high:
                     limit = low if needed < low else high
                     raise UnreachableError(
@@ -167,7 +177,7 @@ class ArmModel:
         return np.asarray(offset + gain * asked_deg + share**2 * (quadratic + cubic * share))
 
     def _surface_mm(self, xy: Floats) -> Floats:
-        reach_squared = np.sum((xy - self._base_mm) ** 2, axis=-1) / SAG_REACH_MM**2
+        reach_squared = np.sum((xy - self._base_mm) ** 2, axis=-1) / self.design.reach_mm**2
         return np.asarray(self.fit.rise_mm - self.fit.sag_mm * reach_squared + xy @ self.fit.slope)
 
     @cached_property
@@ -191,6 +201,8 @@ class ArmModel:
     @cached_property
     def _kinematics(self) -> Kinematics:
         drawn = self.design.kinematics
+        if isinstance(drawn, Cartesian):
+            return replace(drawn, skew_deg=self.fit.skew_deg)
         return replace(drawn, links_mm=tuple(np.add(drawn.links_mm, self.fit.links_mm)))
 
     @cached_property

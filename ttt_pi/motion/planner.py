@@ -17,7 +17,6 @@ Trajectory = NDArray[np.int64]  # a row of ticks for every STEP_S
 PRESS_MM = 1.5  # into the tool's spring, so that contact is certain
 OVER_STATION_MM = 2.0  # this near a station the tool may be below the travelling height
 SPEED_RESERVE = 0.95  # a servo that falls behind no longer follows the shaped profile
-SETTLE_S = 0.09  # from the end of a swing to contact
 SERVO_LAG_S = 0.03
 TAKE_UP_DEG = 0.15  # beyond the backlash, so that the joint is surely pushed from one side
 BLIND_TAKE_UP_DEG = 3.0  # the same, where the backlash has not been measured
@@ -81,8 +80,16 @@ class Planner:
         descent = self._stroke(level, goal.ticks, self._ringing_of(self._lowers))
         heights_mm = self._poses(level, goal.ticks, descent)[:, 2]
         contact = int(np.argmax(heights_mm <= self.layout.piece_height_mm))
-        strokes.add(goal.ticks, descent, swung + max(0, steps(SETTLE_S) - contact))
+        strokes.add(
+            goal.ticks, descent, swung + max(0, steps(self.model.design.settle_s) - contact)
+        )
         return strokes.finish()
+
+    def corners(self, start: Station, goal: Station) -> Floats:
+        """The same journey as straight lines, for a gantry, whose firmware plans the speeds."""
+        above = self._approach(start, goal)
+        risen = np.where(self._lowers, start.above, start.ticks)
+        return np.array([risen, above, np.where(self._lowers, above, goal.ticks), goal.ticks])
 
     def hover_over(self, goal: Station) -> Station | None:
         """The stop from which only a lift is left to move, if this arm has one."""

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ttt_pi.sim.builds import Build
+from ttt_pi.sim.builds import ServoBuild
 from ttt_pi.sim.magnet import DIAMETER_MM, Magnet
 from ttt_pi.sim.picture.scene import Limb, Point3, Print
 from ttt_pi.sim.servo import Servo
+from ttt_pi.sim.sheet import flag_at
 from ttt_pi.sim.wear import Wear
 
 STEP_S = 0.0025
@@ -19,12 +20,12 @@ LIFT_RESPONSE = (25.0, 0.8)  # hertz and damping: it carries too little to ring
 STRETCHED_SLOWING = 0.15  # of the ringing's frequency, at the longest reach
 LINK_WIDTH_MM = 22.0
 LINK_COLOUR, MAGNET_COLOUR = (0.10, 0.25, 0.55), (0.3, 0.3, 0.3)
-PAPER, INK = (0.85, 0.85, 0.85), (0.05, 0.05, 0.05)
-FLAG_RINGS = ((28.0, PAPER), (22.0, INK), (14.0, PAPER), (5.0, INK))  # diameters
 
 
 class Arm:
-    def __init__(self, build: Build, wear: Wear, magnet: Magnet, rng: np.random.Generator) -> None:
+    def __init__(
+        self, build: ServoBuild, wear: Wear, magnet: Magnet, rng: np.random.Generator
+    ) -> None:
         self.magnet = magnet
         self.has_flag = True
         self.driven_at_s = 0.0  # when a pulse last turned a motor
@@ -74,7 +75,7 @@ class Arm:
         ahead, left, up = np.add(self._build.flag_mm, self._wear.flag_error_mm).tolist()
         at = self._tip + complex(ahead, left) * cmath.rect(1, self._heading)
         centre = (at.real, at.imag, self.magnet.tip_z_mm + up)
-        return tuple(Print(centre, *ring) for ring in FLAG_RINGS if self.has_flag)
+        return flag_at(centre, is_doubled=self._build.is_wide) if self.has_flag else ()
 
     def _step_servos(self) -> bool:
         ringing_hz = self._wear.ringing_hz * (1 - STRETCHED_SLOWING * self._stretch)

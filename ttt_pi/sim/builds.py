@@ -22,15 +22,30 @@ class Axis:
         return 60 / (0.10 if self.is_lift else 0.20)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Build:
+    base_y_mm: float
+    flag_mm: Point3  # from the tip: ahead, left, up
+    camera_scale: float = 1.0  # how much higher the camera is than the reference build's
+    lens_scale: float = 1.0  # tall arms have a narrower lens, so that they see the same table
+    is_wide: bool = False  # made for a 15 × 15 board, with its markers printed twice the size
+
+
+@dataclass(frozen=True, kw_only=True)
+class GantryBuild(Build):
+    """Its base is the middle of its travel."""
+
+    travel_mm: Point3
+    tool_drop_mm: float  # at z = 0 the tip would be this far below the table
+
+
+@dataclass(frozen=True, kw_only=True)
+class ServoBuild(Build):
     axes: tuple[Axis, ...]
     links_mm: tuple[float, ...]
     chain: Callable[[Sequence[float], Sequence[float]], Chain]
-    base_y_mm: float
-    flag_mm: Point3  # from the tip: ahead, left, up
     longest_reach_mm: float
-    camera_scale: float = 1.0  # tall arms need the camera higher, with a narrower lens
+    ringing_scale: float = 1.0  # of its frequency: longer links swing more slowly
 
 
 def _step(point: Point3, length_mm: float, heading: float, slope: float = 0.0) -> Point3:
@@ -68,8 +83,8 @@ def _four_joint(joints: Sequence[float], links_mm: Sequence[float]) -> Chain:
     return points, base
 
 
-BUILDS = {
-    "scara": Build(
+BUILDS: dict[str, ServoBuild | GantryBuild] = {
+    "scara": ServoBuild(
         axes=(Axis(-55, -112), Axis(88, 50), Axis(8, 6, per_degree=1 / 6, is_lift=True)),
         links_mm=(110, 110),
         chain=_scara,
@@ -77,7 +92,7 @@ BUILDS = {
         flag_mm=(0, 0, 50),
         longest_reach_mm=200,
     ),
-    "eezy-mk2": Build(
+    "eezy-mk2": ServoBuild(
         axes=(Axis(0, -34, per_degree=0.5), Axis(75, 50), Axis(-25, -18)),
         links_mm=(135, 147, 87),
         chain=_eezy,
@@ -85,8 +100,9 @@ BUILDS = {
         flag_mm=(40, 0, 30),
         longest_reach_mm=305,
         camera_scale=2.0,
+        lens_scale=2.0,
     ),
-    "four-joint": Build(
+    "four-joint": ServoBuild(
         axes=(Axis(10, 78), Axis(80, 58), Axis(-60, -42), Axis(-100, -90)),
         links_mm=(105, 100, 168),
         chain=_four_joint,
@@ -94,5 +110,17 @@ BUILDS = {
         flag_mm=(0, 55, 30),
         longest_reach_mm=190,
         camera_scale=2.0,
+        lens_scale=2.0,
+    ),
+    "long-scara": ServoBuild(
+        axes=(Axis(-53, -108), Axis(102, 62), Axis(12, 9, per_degree=1 / 4, is_lift=True)),
+        links_mm=(280, 240),
+        chain=_scara,
+        base_y_mm=280,
+        flag_mm=(0, 0, 50),
+        longest_reach_mm=480,
+        ringing_scale=0.6,
+        camera_scale=1.8,
+        is_wide=True,
     ),
 }

@@ -10,11 +10,13 @@ from ttt_pi.sim.arm import Arm
 from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.camera import StandInPicamera2
 from ttt_pi.sim.magnet import Magnet
+from ttt_pi.sim.mounting import furnished
 from ttt_pi.sim.pca9685 import Pca9685
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
 from ttt_pi.sim.picture.scene import Scene, random_board
 from ttt_pi.sim.pins import Header
+from ttt_pi.sim.sheet import joined_sheet
 from ttt_pi.sim.table import Table, random_stone_table
 from ttt_pi.sim.wear import WearLevel, draw_wear
 
@@ -41,11 +43,14 @@ class Rig:
         self.table = Table(random_board(looks), spec.piece_diameter_mm)
         if spec.stone_board:
             self.table = random_stone_table(looks, *spec.stone_board)
+        if self.build.is_wide:
+            self.table.sheet = joined_sheet(parts if spec.wear is WearLevel.CHEAP else None)
         self.magnet = Magnet(self.table, self.wear.release_scatter_mm, chance)
         self.arm = Arm(self.build, self.wear, self.magnet, chance)
         self.plugs: list[int | None] = list(range(len(self.build.axes)))  # each servo's channel
         self.chip = Pca9685(self.wear.chip_clock_hz, self.catch_up)
-        room, self.picture_seed = random_room(looks), int(looks.integers(2**31))
+        room = furnished(random_room(looks), self.build, self.table)
+        self.picture_seed = int(looks.integers(2**31))
         renderer = Renderer(self.wear.optics, room, self.picture_seed)
         self.camera = StandInPicamera2(renderer, self.scene)
         self.on_pins_changed: list[Callable[[], None]] = []

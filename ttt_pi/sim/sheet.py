@@ -1,12 +1,37 @@
-"""The calibration sheet, as it comes off the printer."""
+"""The printed markers, as they come off the printer: the calibration sheet and the flag."""
 
-from ttt_pi.sim.picture.scene import Print, Scene, Sheet
+import cmath
+import math
+from itertools import product
+
+import numpy as np
+
+from ttt_pi.sim.picture.scene import Point3, Print, Scene, Sheet
+
+PAPER, INK = (0.85, 0.85, 0.85), (0.05, 0.05, 0.05)
+FLAG_RINGS = ((28.0, PAPER), (22.0, INK), (14.0, PAPER), (5.0, INK))  # diameters
+DOT_MM = 4.0
+DOTS_MM = [complex(32 * column - 112, 32 * row - 80) for row in range(6) for column in range(8)]
+JOIN_ERROR_MM, JOIN_ERROR_DEG = 0.5, 0.1  # the most that a page is out, along each axis
 
 A4_SHEET = Scene(
     sheet=Sheet((0.0, 0.0), (297.0, 210.0)),
-    prints=tuple(
-        Print((32.0 * column - 112, 32.0 * row - 80, 0.0), 4.0, (0.05, 0.05, 0.05))
-        for row in range(6)
-        for column in range(8)
-    ),
+    prints=tuple(Print((dot.real, dot.imag, 0.0), DOT_MM, INK) for dot in DOTS_MM),
 )
+
+
+def joined_sheet(rng: np.random.Generator | None) -> Scene:
+    """Twice the size, from four pages. With no `rng` they are joined perfectly."""
+    prints = []
+    for page in product((False, True), repeat=2):
+        x, y, turn = rng.uniform(-1, 1, 3) if rng else (0, 0, 0)
+        for dot in DOTS_MM:
+            if (dot.real > 0, dot.imag > 0) == page:
+                at = 2 * dot * cmath.rect(1, math.radians(turn * JOIN_ERROR_DEG))
+                at += complex(x, y) * JOIN_ERROR_MM
+                prints.append(Print((at.real, at.imag, 0.0), 2 * DOT_MM, INK))
+    return Scene(sheet=Sheet((0.0, 0.0), (520.0, 380.0)), prints=tuple(prints))
+
+
+def flag_at(centre_mm: Point3, *, is_doubled: bool) -> tuple[Print, ...]:
+    return tuple(Print(centre_mm, mm * (1 + is_doubled), colour) for mm, colour in FLAG_RINGS)

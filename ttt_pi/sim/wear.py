@@ -5,7 +5,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from ttt_pi.sim.builds import Build
+from ttt_pi.sim.builds import GantryBuild, ServoBuild
+from ttt_pi.sim.mounting import mounted
 from ttt_pi.sim.picture.optics import Optics, random_optics
 from ttt_pi.sim.picture.scene import Point2, Point3
 from ttt_pi.sim.servo import ServoWear
@@ -17,13 +18,26 @@ class WearLevel(StrEnum):
 
 
 @dataclass(frozen=True)
+class AxisWear:
+    """Of one axis of a gantry."""
+
+    scale: float = 1.0
+    backlash_mm: float = 0.0
+    homing_scatter_mm: float = 0.0
+
+
+@dataclass(frozen=True)
 class Wear:
-    servos: tuple[ServoWear, ...]
-    link_errors_mm: tuple[float, ...]
+    servos: tuple[ServoWear, ...] = ()
+    link_errors_mm: tuple[float, ...] = ()
+    axes: tuple[AxisWear, ...] = ()
+    skew_deg: float = 0.0
+    tool_error_mm: float = 0.0  # in the height at which a gantry's tool is clamped
     chip_clock_hz: float = 25e6
     ringing_hz: float = 6.0
     damping: float = 0.35
-    sag_mm: float = 0.0  # at the longest reach
+    sag_mm: float = 0.0  # at the longest reach, or in the middle of a bridge
+    bed_dish_mm: float = 0.0  # how much lower a gantry's bed is in the middle than at the ends
     table_tilt_deg: Point2 = (0.0, 0.0)
     base_error_mm: Point2 = (0.0, 0.0)
     base_error_deg: float = 0.0
@@ -33,18 +47,48 @@ class Wear:
 
 
 def draw_wear(
-    level: WearLevel, build: Build, rng: np.random.Generator, backlash_scale: float = 1.0
+    level: WearLevel,
+    build: ServoBuild | GantryBuild,
+    rng: np.random.Generator,
+    backlash_scale: float = 1.0,
 ) -> Wear:
-    if level is WearLevel.NONE:
-        wear = Wear((ServoWear(),) * len(build.axes), (0.0,) * len(build.links_mm))
+    is_cheap = level is WearLevel.CHEAP
+    if isinstance(build, GantryBuild):
+        true = Wear(axes=(AxisWear(),) * 3, ringing_hz=18, damping=0.1)
+        wear = _cheap_gantry(rng, backlash_scale) if is_cheap else true
     else:
-        wear = _cheap(build, rng, backlash_scale)
-    x, y, z = (value * build.camera_scale for value in wear.optics.position_mm)
-    focal_px = wear.optics.focal_px * build.camera_scale
-    return replace(wear, optics=replace(wear.optics, position_mm=(x, y, z), focal_px=focal_px))
+        true = Wear((ServoWear(),) * len(build.axes), (0.0,) * len(build.links_mm))
+        wear = _cheap_arm(build, rng, backlash_scale) if is_cheap else true
+        wear = replace(wear, ringing_hz=wear.ringing_hz * build.ringing_scale)
+    return replace(wear, optics=mounted(wear.optics, build))
 
 
-def _cheap(build: Build, rng: np.random.Generator, backlash_scale: float) -> Wear:
+def _cheap_gantry(rng: np.random.Generator, backlash_scale: float) -> Wear:
+    """Belts on aluminium extrusion, squared by eye, with lever switches."""
+
+    def within(limit: float) -> float:
+        return rng.uniform(-limit, limit)
+
+    return Wear(
+        axes=tuple(
+            AxisWear(1 + within(0.01), rng.uniform(0.1, 0.6) * backlash_scale, 0.15) for _ in "xyz"
+        ),
+        skew_deg=within(1),
+        tool_error_mm=within(2),
+        ringing_hz=rng.uniform(10, 25),
+        damping=rng.uniform(0.05, 0.15),
+        sag_mm=rng.uniform(0, 1),
+        bed_dish_mm=within(1),
+        table_tilt_deg=(within(0.5), within(0.5)),
+        base_error_mm=(within(5), within(5)),
+        base_error_deg=within(3),
+        flag_error_mm=(within(1), within(1), within(2)),
+        release_scatter_mm=0.3,
+        optics=random_optics(rng),
+    )
+
+
+def _cheap_arm(build: ServoBuild, rng: np.random.Generator, backlash_scale: float) -> Wear:
     def within(limit: float) -> float:
         return rng.uniform(-limit, limit)
 
