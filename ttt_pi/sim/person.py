@@ -187,7 +187,7 @@ class Person:
 
     @asynccontextmanager
     async def _hand_at(self, point_mm: Point2) -> AsyncIterator[None]:
-        scale = self.rig.build.camera_scale if self._table.tray_colour else 1.0
+        scale = self.rig.build.camera_scale / self.rig.build.lens_scale
         away_mm = OUT_OF_VIEW_MM[0], OUT_OF_VIEW_MM[1] * scale
         await self.glide_hand(away_mm, point_mm)
         self.rig.catch_up()
