@@ -1,23 +1,82 @@
-"""Keeps hold of a large board from frame to frame."""
+"""Keeps hold of a large board from frame to frame, so that point 1 stays point 1."""
+
+import numpy as np
 
 from ttt_pi.grid import Grid
-from ttt_pi.vision.large.still import read_large
+from ttt_pi.vision.follower import AMBIGUOUS_DEG
+from ttt_pi.vision.large.board import Board, runs_on, settle
+from ttt_pi.vision.large.growth import is_viewable
+from ttt_pi.vision.large.position import Stones, describe, examine
+from ttt_pi.vision.large.still import search
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Pyramid
-from ttt_pi.vision.reading import Reading
+from ttt_pi.vision.reading import Reading, Status
+from ttt_pi.vision.refusals import Refusal
+
+FOLLOWED_DEG = 30  # a board found afresh that has turned further may have turned either way
+HELD = 0.35  # the share of its lines that a board must still show, where it was
+NUDGED = 0.03  # cells
 
 
 class LargeFollower:
+    """A board one line from where it was looks much the same, so only an OK reading moves it."""
+
     def __init__(self, grid: Grid, on_crossings: bool | None) -> None:
-        self.lattice: Lattice | None = None
         self.turn_assumed = False
         self._grid, self._on_crossings = grid, on_crossings
+        self._board: Board | None = None
+        self._stones: Stones | None = None
+
+    @property
+    def lattice(self) -> Lattice | None:
+        return self._board.lattice if self._board else None
 
     def forget_pieces(self) -> None:
-        pass
+        """Every frame's stones are read afresh, so there is nothing to forget."""
 
     def flip(self) -> None:
-        pass
+        if self._board:
+            lines = self._board.ruling.lattice
+            self._board = self._board.renumbered(-90 if lines.angle_deg > 0 else 90)
 
     def read(self, pyramid: Pyramid, thorough: bool) -> Reading:
-        return read_large(pyramid, self._grid, self._on_crossings)
+        """Unless `thorough`, a board that partly shows where it was is not sought elsewhere."""
+        held = self._follow(pyramid)
+        if held and (held.status is Status.OK or not thorough):
+            return held
+        finding = search(pyramid, self._grid, self._on_crossings)
+        if not finding.board:
+            return held or finding.reading
+        before, self._board, self._stones = self._board, finding.board, finding.stones
+        if before and self._keeps_numbering(before, finding.board):
+            return self._follow(pyramid) or finding.reading
+        is_square = self._grid.rows == self._grid.columns
+        self.turn_assumed = is_square and abs(finding.reading.angle_deg) > 45 - AMBIGUOUS_DEG
+        return finding.reading
+
+    def _keeps_numbering(self, before: Board, found: Board) -> bool:
+        lines, before_deg = found.ruling.lattice, before.lattice.angle_deg
+        turned_deg = lines.numbered_nearest(before_deg).angle_deg
+        if abs((turned_deg - before_deg + 180) % 360 - 180) > FOLLOWED_DEG:
+            return False
+        self._board = found.renumbered(90 * round((turned_deg - lines.angle_deg) / 90))
+        return True
+
+    def _follow(self, pyramid: Pyramid) -> Reading | None:
+        """The board where it was, or None if its lines are not there."""
+        if not (before := self._board):
+            return None
+        board = settle(pyramid, before.ruling.lattice, before.on_crossings)
+        corners = before.lattice.outline()
+        moved = before.lattice.to_board(board.lattice.to_pixels(corners)) - corners
+        if np.abs(moved).max() > NUDGED and is_viewable(board.ruling.lattice):
+            board = settle(pyramid, board.ruling.lattice, board.on_crossings)
+        if board.arms.sum() < HELD * before.arms.sum() or not is_viewable(board.ruling.lattice):
+            return None
+        if runs_on(pyramid, board):
+            return None
+        found = examine(pyramid, board, self._stones)
+        if isinstance(found, Refusal):
+            return describe(before, found)
+        self._board, self._stones = board, found
+        return describe(board, found)

@@ -1,0 +1,1 @@
+"""Measures the vision on large boards: `python -m benchmarks.large_boards`."""

@@ -1,0 +1,53 @@
+"""Picks out the spares, and pins each stone's top face down to a fraction of a pixel."""
+
+import numpy as np
+
+from ttt_pi.game.colour import Colour
+from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.stones import Circles
+from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.reading import Piece
+from ttt_pi.vision.rims import fit_rims
+
+SPARE_CIRCLE = 0.5
+WELL_FITTED = 0.7  # the share of a rim
+SIZE_TOLERANCE = 0.17
+TOP = 0.09  # cells from where a flat stone is widest up to its top
+
+
+def spare_rows(pyramid: Pyramid, board: Board, circles: Circles) -> list[int]:
+    lattice = board.lattice
+    beside = ((circles.foot < -0.1) | (circles.foot > lattice.extent + 0.1)).any(axis=1)
+    spare = beside & (circles.score > SPARE_CIRCLE) & (circles.colour != "")
+    spare &= circles.is_even & ~circles.runs_on
+    if spare.any():
+        spare &= pyramid.holds(lattice.to_pixels(circles.centre), circles.radius * lattice.pitch_px)
+    return np.flatnonzero(spare).tolist()
+
+
+def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> Array:
+    """Their centres, in cells. A rim too faint to follow is left where its circle was found."""
+    if not len(centres):
+        return centres
+    lattice = board.lattice
+    lean = lattice.lean(centres)
+    tops = centres - TOP * lean
+    rims = fit_rims(pyramid, lattice, tops, np.full(len(tops), radius), lean, (0.2, 0.12))
+    fitted = (rims.support() > WELL_FITTED) & (np.abs(rims.radius / radius - 1) < SIZE_TOLERANCE)
+    return np.where(fitted[:, None], rims.centre, tops)
+
+
+def as_pieces(
+    board: Board, tops: Array, radius: float, colours: list[str], points: list[int | None]
+) -> list[Piece]:
+    if not len(tops):
+        return []
+    steps = radius * np.array([(0, 0), (1, 0), (0, 1)])
+    centres, across, down = board.lattice.to_pixels(tops[:, None] + steps).swapaxes(0, 1)
+    radii_px = np.sqrt(np.abs(np.linalg.det(np.stack([across - centres, down - centres], axis=1))))
+    return [
+        Piece(Colour(colour), (x, y), radius_px, point)
+        for colour, (x, y), radius_px, point in zip(
+            colours, centres.tolist(), radii_px.tolist(), points, strict=True
+        )
+    ]

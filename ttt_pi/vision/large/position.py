@@ -1,0 +1,76 @@
+"""Reads the stones on and around a board that has been found."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ttt_pi.game.colour import EMPTY
+from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.pieces import as_pieces, spare_rows, top_faces
+from ttt_pi.vision.large.points import doubts, place_stones, refusal
+from ttt_pi.vision.large.rounds import find_rounds
+from ttt_pi.vision.large.ruling import crossings
+from ttt_pi.vision.large.stones import distances, weigh
+from ttt_pi.vision.large.surface import Surface
+from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.reading import Reading, Status
+from ttt_pi.vision.refusals import Refusal
+
+UNMOVED = 0.015  # cells
+VOUCHING = 5  # stones that settle the size of all the others
+
+
+@dataclass(frozen=True, eq=False)
+class Stones:
+    """Those on the board and the spares, in the board's cells."""
+
+    radius: float
+    circles: Array
+    tops: Array
+    colours: list[str]
+    points: list[int | None]  # None for a spare
+
+
+def examine(pyramid: Pyramid, board: Board, before: Stones | None = None) -> Stones | Refusal:
+    """What was found `before` saves measuring the stones' size, and those that have not moved."""
+    lattice = board.lattice
+    if not pyramid.holds(lattice.to_pixels(lattice.cell_centres()), 0.2 * lattice.pitch_px).all():
+        return Refusal(Status.UNSURE, "the board is partly out of view: move it to the middle")
+    surface = Surface.of(pyramid, board)
+    known = before.radius if before and len(before.points) >= VOUCHING else None
+    circles = weigh(surface, find_rounds(surface, known))
+    placed = dict(sorted(place_stones(board, circles).items()))
+    if refused := refusal(lattice.grid, *doubts(surface, circles, placed)):
+        return refused
+    spares = spare_rows(pyramid, board, circles)
+    rows = [*placed.values(), *spares]
+    centres = circles.centre[rows]
+    tops, fresh = centres.copy(), np.ones(len(rows), bool)
+    if before and len(before.points) and rows:
+        apart = distances(centres, before.circles)
+        same, fresh = apart.argmin(axis=1), apart.min(axis=1) > UNMOVED
+        tops, centres = before.tops[same], np.where(fresh[:, None], centres, before.circles[same])
+    tops[fresh] = top_faces(pyramid, board, centres[fresh], circles.radius)
+    points: list[int | None] = [*placed, *[None] * len(spares)]
+    return Stones(circles.radius, centres, tops, circles.colour[rows].tolist(), points)
+
+
+def describe(board: Board, found: Stones | Refusal) -> Reading:
+    """What `examine` found, in the frame's pixels."""
+    lattice, ruled = board.lattice, board.ruling.lattice
+    corners = ruled.to_pixels(crossings(ruled))
+    lines = corners.tolist() + corners.swapaxes(0, 1).tolist()
+    reading = Reading(Status.OK, lines_px=tuple(tuple((x, y) for x, y in line) for line in lines))
+    if isinstance(found, Refusal):
+        return replace(reading, status=found.status, reason=found.reason)
+    every = as_pieces(board, found.tops, found.radius, found.colours, found.points)
+    colours = dict(zip(found.points, found.colours, strict=True))
+    spares = [piece for piece in every if piece.cell is None]
+    return replace(
+        reading,
+        cells="".join(colours.get(point, EMPTY) for point in range(lattice.grid.cell_count)),
+        angle_deg=lattice.angle_deg,
+        centres_px=tuple((x, y) for x, y in lattice.to_pixels(lattice.cell_centres()).tolist()),
+        pieces=tuple(piece for piece in every if piece.cell is not None),
+        spares=tuple(sorted(spares, key=lambda spare: (spare.colour, spare.centre_px[1]))),
+    )

@@ -1,0 +1,138 @@
+"""Measures a board's lines against a lattice, and moves the lattice onto them.
+
+A ruling is a lattice with lines at the whole numbers. Each crossing has four arms, which show
+unless a stone hides them. Arrays of crossings are indexed [row, column].
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ttt_pi.grid import Grid
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, peak_position, pick, quantile
+from ttt_pi.vision.lattice import Lattice, transform
+from ttt_pi.vision.pyramid import Array, Pyramid
+
+CELL_PX = 20
+MIDDLE = CELL_PX // 2
+WIDEST_LINE_PX = 7  # blur included
+# Where lines are measured about a crossing: its left, right, upper and lower arms, then half way
+# to the next crossing on the right and below, which is all that shows between two stones.
+STATIONS = np.array([(-0.25, 0), (0.25, 0), (0, -0.25), (0, 0.25), (0.5, 0), (0, 0.5)])
+LEFT, RIGHT, UP, DOWN = range(4)
+ON_ROW = STATIONS[:, 1] == 0
+ON_LINE = 0.11  # cells that a line may stray: paper buckles, and lines are ruled by hand
+FAINTEST = 0.02  # the least depth of a line, as a share of the paper's level
+BARREL_RANGE = (-0.3, 0.12)
+
+
+@dataclass(frozen=True, eq=False)
+class Ruling:
+    lattice: Lattice  # its grid counts the cells between the lines
+    depth: Array  # by row, column and station: how much darker the line is than both its sides
+    offset: Array  # from where the lattice puts it, in cells
+    grain: float  # the depth that bare board shows
+
+    @cached_property
+    def inked(self) -> Array:
+        least = max(2 * self.grain, FAINTEST)
+        usual = median(self.depth[(self.depth > least) & (np.abs(self.offset) < ON_LINE)])
+        return np.asarray(self.depth > max(least, 0.2 * usual))
+
+    @cached_property
+    def seen(self) -> Array:
+        return np.asarray(self.inked & (np.abs(self.offset) < ON_LINE))
+
+    @property
+    def arms(self) -> Array:
+        return self.seen[..., :4]
+
+    def part(self, low: Array, high: Array) -> "Ruling":
+        """From one crossing (column, row) to another, numbered afresh."""
+        window = np.s_[low[1] : high[1] + 1, low[0] : high[0] + 1]
+        lattice = spanning(self.lattice, low, high)
+        return Ruling(lattice, self.depth[window], self.offset[window], self.grain)
+
+
+def spanning(lattice: Lattice, low: Array, high: Array) -> Lattice:
+    columns, rows = (int(cells) for cells in high - low)
+    return replace(lattice.shifted(*low), grid=Grid(rows, columns))
+
+
+def crossings(lattice: Lattice) -> Array:
+    columns, rows = lattice.extent + 1
+    return np.dstack(np.meshgrid(np.arange(columns), np.arange(rows)))
+
+
+def measure(pyramid: Pyramid, lattice: Lattice, reach: float = 0.3) -> Ruling:
+    """Looks for each line within `reach` cells of where the lattice puts it."""
+    low = np.full(2, -(MIDDLE + 0.5) / CELL_PX)  # which puts each line on the middle of a pixel
+    levels = grey(lattice.rectify(pyramid, low, low + lattice.extent + 2, CELL_PX))
+    reach_px = round(reach * CELL_PX)
+    rows, columns = _across(levels, reach_px), _across(cv2.transpose(levels), reach_px)
+    depth, offset, grain = (
+        np.dstack([row[..., :2], column[..., :2].swapaxes(0, 1), row[..., 2], column[..., 2].T])
+        for row, column in zip(rows, columns, strict=True)
+    )
+    depth *= pyramid.holds(lattice.to_pixels(crossings(lattice)[:, :, None] + STATIONS))
+    lined = depth > max(median(depth[depth > 0]), FAINTEST)
+    return Ruling(lattice, depth, offset, median(grain[lined]))
+
+
+def _across(levels: Array, reach_px: int) -> tuple[Array, Array, Array]:
+    """Depth, offset and grain of the level lines: before, after and well after each crossing."""
+    rows, columns = (side // CELL_PX - 1 for side in levels.shape)
+    quarter = CELL_PX // 4
+    strips = cv2.blur(levels, (quarter, 1))[:, quarter::quarter] + DARK_FLOOR
+    strips = cv2.GaussianBlur(strips, (1, 3), 0.6)
+    paper = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((WIDEST_LINE_PX, 1), np.uint8))
+    ink = (1 - strips / paper)[: rows * CELL_PX, : 4 * columns].reshape(rows, CELL_PX, columns, 4)
+    ink = np.ascontiguousarray(ink[..., [0, 2, 3]].transpose(0, 2, 3, 1))
+    away = np.abs(np.arange(CELL_PX) - MIDDLE)
+    peak = (ink * np.where(away > reach_px, 0, 1 - away / CELL_PX).astype(np.float32)).argmax(-1)
+    offset = (peak_position(ink, peak) - MIDDLE) / CELL_PX
+    return pick(ink, peak), offset, ink[..., away > 5].max(axis=-1)
+
+
+def adjust(ruling: Ruling) -> Ruling:
+    """One robust Gauss-Newton step, with the offsets that it leaves."""
+    lattice = ruling.lattice
+    points = (crossings(lattice)[:, :, None] + STATIONS).reshape(-1, 2)
+    on_row = np.resize(ON_ROW, len(points))
+    middle = lattice.extent / 2
+    u, v = (points - middle).T
+    ideal = transform(lattice.homography, points)
+    nudged = ideal * (1 + 1e-3 * (ideal**2).sum(axis=1, keepdims=True))
+    swell = (transform(np.linalg.inv(lattice.homography), nudged) - points) / 1e-3
+    own, on_column = np.where(on_row, v, u), ~on_row
+    design = np.column_stack(
+        [
+            *(on_column * u, on_column * v, on_column, on_row * u, on_row * v, on_row),
+            *(-own * u, -own * v, np.where(on_row, swell[:, 1], swell[:, 0])),
+        ]
+    )
+    # The shadows of stones pass for lines, but seldom on both sides of a crossing.
+    inked, offsets = ruling.inked, ruling.offset
+    opposite = [RIGHT, LEFT, DOWN, UP, RIGHT, DOWN]
+    paired = inked[..., opposite] & (np.abs(offsets - offsets[..., opposite]) < 0.05)
+    used = inked.ravel()
+    trust, terms, offset = (0.15 + paired).ravel()[used], design[used], offsets.ravel()[used]
+    prior = np.diag([*[0.05] * 6, 1, 1, 0.3])
+    step, residual = np.zeros(9), offset
+    for tolerance in (0.25, 0.12, 0.07, 0.04):
+        spread = max(tolerance, 3 * float(quantile(np.append(np.abs(residual), 0), 0.3)))
+        weighted = terms.T * (trust / (1 + (residual / spread) ** 2) ** 2)
+        target = weighted @ offset
+        target[-1] -= prior[-1, -1] * lattice.barrel
+        step = np.linalg.solve(weighted @ terms + prior, target)
+        residual = offset - terms @ step
+    step[-1] = np.clip(lattice.barrel + step[-1], *BARREL_RANGE) - lattice.barrel
+    shift = np.array([(1, 0, middle[0]), (0, 1, middle[1]), (0, 0, 1)])
+    change = shift @ (np.eye(3) + np.append(step[:8], 0).reshape(3, 3)) @ np.linalg.inv(shift)
+    moved = replace(
+        lattice, homography=lattice.homography @ change, barrel=lattice.barrel + float(step[-1])
+    )
+    left = offsets - (design @ step).reshape(offsets.shape)
+    return Ruling(moved, ruling.depth, left, ruling.grain)

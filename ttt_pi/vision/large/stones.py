@@ -1,0 +1,125 @@
+"""Weighs each circle: is it a stone, and of which colour? Lengths are in cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ttt_pi.game.colour import Colour
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile
+from ttt_pi.vision.colours import chroma
+from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, Rounds
+from ttt_pi.vision.large.surface import Surface, lightness, warmth
+from ttt_pi.vision.pyramid import Array
+from ttt_pi.vision.rims import DIRECTIONS
+
+FACE = np.vstack([0.3 * DIRECTIONS[::8], 0.5 * DIRECTIONS[1::4], 0.68 * DIRECTIONS[::3]])  # radii
+BESIDE = 1.4  # radii
+WHOLE_CIRCLE = 0.66  # a score that the round end of something longer cannot reach
+LIFT = 0.15  # how high above the board a stone is widest, until the stones themselves show it
+WARMEST = 0.14  # beyond the board's own warmth
+ODD_TINT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Circles:
+    """One row for each circle that no better one overlaps."""
+
+    radius: float
+    centre: Array  # as it appears
+    foot: Array  # where it stands on the board
+    score: Array
+    colour: Array  # B, W, or an empty string
+    stands_out: Array  # all of its face is unlike the board, and like a stone
+    is_even: Array  # its face is of one colour
+    runs_on: Array  # its colour goes on past one side, as that of a fingertip does
+
+
+def weigh(surface: Surface, rounds: Rounds) -> Circles:
+    kept = _unhidden(rounds)
+    centre, score, radius = rounds.centres[kept], rounds.scores[kept], rounds.radius
+    faces = surface.at(centre[:, None] + radius * FACE).astype(np.float32)
+    ring = centre[:, None] + BESIDE * radius * DIRECTIONS
+    around = surface.at(ring).astype(np.float32)
+    face = quantile(faces, 0.5, axis=1)
+    paper = surface.paper_at(centre[None])[0] if len(centre) else face
+    free = ~_within(ring, centre, score > PLAIN_CIRCLE, 1.15 * radius)
+
+    levels = lightness(faces, paper[:, None])
+    colour = _colours(quantile(levels, 0.4), _against(face, around, free))
+    colour[~_is_neutral(face, paper, colour, score)] = ""
+    whiter = -lightness(paper[:, None], faces) + 1 > 0.15
+    stands_out = np.where(colour == Colour.BLACK, (levels < 0.62).mean(1), whiter.mean(1)) > 0.75
+    contrast = norm(face - paper)
+    alike = (norm(around - face[:, None]) < 0.3 * contrast[:, None]) & free
+    unevenness = quantile(norm(faces - face[:, None]), 0.7) / (grey(np.maximum(face, paper)) + 1)
+    return Circles(
+        radius=radius,
+        centre=centre,
+        foot=_feet(surface, centre, score),
+        score=score,
+        colour=colour,
+        stands_out=stands_out & (colour != ""),
+        is_even=unevenness < 0.12,
+        runs_on=(alike.sum(axis=1) > 3) & (contrast > 0.1 * grey(paper)) & (score < WHOLE_CIRCLE),
+    )
+
+
+def distances(first: Array, second: Array) -> Array:
+    return np.asarray(np.hypot(*(first.T[:, :, None] - second.T[:, None])))
+
+
+def _unhidden(rounds: Rounds) -> Array:
+    """The gaps among stones are a little round too. Circles come best first."""
+    overlaps = np.tril(distances(rounds.centres, rounds.centres) < 1.45 * rounds.radius, -1)
+    return np.asarray(~(overlaps & (rounds.scores > PLAIN_CIRCLE)).any(axis=1))
+
+
+def _within(rings: Array, centres: Array, plain: Array, radius: float) -> Array:
+    """Which points of each circle's ring lie on a neighbouring circle."""
+    own, other = np.nonzero((distances(centres, centres) < (BESIDE + 1.2) * radius) & plain)
+    away = rings[own] - centres[other, None]
+    inside = np.zeros(rings.shape[:2], bool)
+    pair, ray = np.nonzero(away[..., 0] ** 2 + away[..., 1] ** 2 < radius**2)
+    inside[own[pair], ray] = True
+    return inside
+
+
+def _against(face: Array, around: Array, free: Array) -> Array:
+    """The face's lightness against the lighter part of the ground beside it."""
+    ratios = np.sort(np.where(free, lightness(face[:, None], around), np.inf), axis=1)
+    return np.asarray(ratios[np.arange(len(face)), free.sum(axis=1) // 3])
+
+
+def _colours(against_paper: Array, against_ground: Array) -> Array:
+    """A shadow can make a white stone darker than the board, but not than the ground beside it."""
+    black = (against_paper < 0.45) | ((against_paper < 0.72) & (against_ground < 0.72))
+    white = (against_paper > 0.85) | ((against_paper > 0.58) & (against_ground > 0.88))
+    return np.where(black, Colour.BLACK.value, np.where(white, Colour.WHITE.value, ""))
+
+
+def _is_neutral(face: Array, paper: Array, colour: Array, score: Array) -> Array:
+    """The lamp tints everything, so a stone is held against the board and against its fellows."""
+    lifted = face + np.maximum(0.5 * grey(paper) - grey(face), 0)[:, None]  # black has little hue
+    neutral = (warmth(lifted) < np.maximum(warmth(paper), 0) + WARMEST) & (
+        norm(chroma(lifted)) < 0.3
+    )
+    for kind in Colour:
+        fellows = (colour == kind) & (score > WHOLE_CIRCLE) & neutral
+        if np.count_nonzero(fellows) >= 3:
+            tint = chroma(lifted + DARK_FLOOR)
+            odd = norm(tint - quantile(tint[fellows], 0.5, axis=0)) > ODD_TINT
+            neutral &= ~(odd & (colour == kind))
+    return np.asarray(neutral)
+
+
+def _feet(surface: Surface, centre: Array, score: Array) -> Array:
+    """From an angle a stone appears beyond where it stands, by an amount that all stones share."""
+    if not len(centre):
+        return centre
+    lattice = surface.board.lattice
+    lean = lattice.lean(centre)
+    feet = centre + LIFT * lean
+    placed = (score > PLAIN_CIRCLE) & ((feet > 0) & (feet < lattice.extent)).all(axis=1)
+    short = (0.5 - feet[placed] % 1) * lean[placed]
+    more = short.sum() / (np.square(lean[placed]).sum() + 2)
+    return np.asarray(feet + np.clip(more, -LIFT, LIFT) * lean)
