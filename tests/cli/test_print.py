@@ -33,6 +33,19 @@ def test_a_kit_arm_gets_its_own_distances_and_no_cutting_drawing(ttt_pi, tmp_pat
     assert "40 mm ahead, 30 mm up" in board
 
 
+def test_a_large_table_comes_as_labelled_tiles_with_a_distance_to_check(ttt_pi):
+    finished = ttt_pi("print", "--game", "Renju", "--arm", "gantry")
+    assert "mat (6 tiles), board (6 tiles), flag, calibration (4 tiles)." in finished.out
+    for name, page in zip(("A1", "A2", "B1", "B2", "C1", "C2"), words()[6:12], strict=True):
+        assert f"15 × 15 board, tile {name} of A1 to C2" in page
+        assert "the outer lines' middles are 336 mm apart" in page
+
+
+def test_a_board_beyond_the_arm_is_printed_with_a_warning(ttt_pi):
+    assert "arm reaches only" in ttt_pi("print", "--size", 19, "--page", "board").out
+    assert len(words()) == 6
+
+
 @pytest.mark.parametrize("colour", ["Gray", "#AAAAAA", "aaaaaa"])
 def test_one_page_in_a_chosen_colour(ttt_pi, colour):
     assert ttt_pi("print", "--page", "Board", "--colour", colour).status == 0
@@ -51,9 +64,12 @@ def test_one_page_in_a_chosen_colour(ttt_pi, colour):
         ("", ["-o", "nowhere/sheets.pdf"], "cannot write nowhere/sheets.pdf"),
         ("", ["--config", "missing.toml"], "missing.toml"),
         ("", ["--page", "cover"], "calibration"),
-        ("table.spare_distance_mm = 130", [], "table.spare_distance_mm"),
-        ("table.pitch_mm = 59", [], "table.pitch_mm"),
-        ("arm.links_mm = [110, 260]", [], "arm.links_mm"),
+        ("table.pitch_mm = 500", [], "the most is 30"),
+        ("", ["--size", "20"], "from 4 to 19"),
+        ("", ["--game", "tictactoe", "--size", "9"], "leave out --size"),
+        ("", ["--game", "renju", "--size", "4"], "5 or more"),
+        ("", ["--cells"], "--game gomoku"),
+        ("", ["--arm", "tentacle"], "scara"),
         ("arm.links_mm = [40, 110]", [], "arm.links_mm"),
         ('arm.preset = "four-joint"', ["--page", "links"], "no links page"),
     ],

@@ -1,5 +1,6 @@
 """Prints pages with PDFium, which shares no code with the library that draws them."""
 
+import re
 from dataclasses import dataclass
 
 import cv2
@@ -10,7 +11,7 @@ import pytest
 from ttt_pi.motion.design import SCARA
 from ttt_pi.motion.layout import Layout
 from ttt_pi.printing.colours import parse_colour
-from ttt_pi.printing.document import make_pdf
+from ttt_pi.printing.document import drawing_of, make_pdf
 
 PX_PER_MM = 8
 
@@ -65,13 +66,64 @@ class Paper:
         return (cv2.GaussianBlur(frame.bgr, (0, 0), 0.6) * 0.8 + 20 + noise).astype("u1")
 
 
+def print_pages(sheet, layout=None, design=SCARA, colour="yellow"):
+    pdf = make_pdf([drawing_of(sheet, layout or Layout(), design, parse_colour(colour))])
+    with pypdfium2.PdfDocument(pdf) as document:
+        for page in document:
+            # A hair under, because PDFium rounds the picture's size up.
+            bitmap = page.render(scale=PX_PER_MM * 25.4 / 72 - 1e-5)
+            yield page.get_textpage().get_text_bounded(), bitmap.to_numpy()[..., :3].copy()
+
+
 @pytest.fixture
 def printed():
-    def print_page(sheet, layout=None, design=SCARA, colour="yellow"):
-        pdf = make_pdf([sheet], layout or Layout(), design, parse_colour(colour))
-        with pypdfium2.PdfDocument(pdf) as document:
-            # A hair under, because PDFium rounds the picture's size up.
-            bitmap = document[0].render(scale=PX_PER_MM * 25.4 / 72 - 1e-5)
-            return Paper(bitmap.to_numpy()[..., :3].copy())
+    def print_page(*arguments, **options):
+        [(_, bgr)] = print_pages(*arguments, **options)
+        return Paper(bgr)
 
     return print_page
+
+
+@pytest.fixture
+def joined():
+    """Joins tiles as a person does, by nothing but the names and marks printed on them."""
+
+    def join(*arguments, **options):
+        whole = np.full((760 * PX_PER_MM, 760 * PX_PER_MM, 3), 255, "u1")
+        laid = {}  # row, column: the page, and where its top left corner lies
+        for words, bgr in print_pages(*arguments, **options):
+            letter, number = re.search(r"tile (\w)(\d) of", words).groups()
+            row, column = ord(letter) - ord("A"), int(number) - 1
+            corner = np.zeros(2)
+            if row or column:
+                under, its_corner = laid[(row, column - 1) if column else (row - 1, 0)]
+                theirs, ours = _diamonds(under), _diamonds(bgr)
+                axis = 0 if column else 1
+                corner = its_corner + _outermost(theirs, axis, 1) - _outermost(ours, axis, -1)
+            laid[row, column] = bgr, corner
+            left, top = _cut(bgr, 0) if column else 0, _cut(bgr, 1) if row else 0
+            x, y = np.round(corner).astype(int) + (left, top)
+            kept = bgr[top:, left:]
+            whole[y : y + kept.shape[0], x : x + kept.shape[1]] = kept
+        return Paper(whole[: y + kept.shape[0], : x + kept.shape[1]])
+
+    return join
+
+
+def _diamonds(bgr):
+    """The centre of each outline of a diamond, in pixels."""
+    outline = np.zeros((49, 49), "f4")
+    cv2.polylines(outline, [np.array([(4, 24), (24, 4), (44, 24), (24, 44)])], True, 1)
+    rim = cv2.morphologyEx(bgr[..., 1], cv2.MORPH_BLACKHAT, np.ones((4, 4), "u1")) > 12
+    share = cv2.filter2D(rim.astype("f4"), -1, outline / outline.sum())
+    return cv2.connectedComponentsWithStats((share > 0.7).astype("u1"))[3][1:]
+
+
+def _outermost(diamonds, axis, side):
+    """The middle of the pair that marks the seam on that side."""
+    return diamonds[np.argsort(side * diamonds[:, axis])[-2:]].mean(axis=0)
+
+
+def _cut(bgr, axis):
+    """The first pixel past the dashed line, which runs through the diamonds."""
+    return int(np.ceil(_outermost(_diamonds(bgr), axis, -1)[axis])) + 1

@@ -19,10 +19,10 @@ def sized(shapes, width_mm, height_mm, tolerance_mm=TOLERANCE_MM):
     return shapes[(abs(shapes[:, 2:] - (width_mm, height_mm)) <= tolerance_mm).all(axis=1), :2]
 
 
-def assert_at(found_mm, expected_mm):
+def assert_at(found_mm, expected_mm, tolerance_mm=TOLERANCE_MM):
     assert len(found_mm) == len(expected_mm)
     for place in expected_mm:
-        assert abs(found_mm - place).max(axis=1).min() <= TOLERANCE_MM, place
+        assert abs(found_mm - place).max(axis=1).min() <= tolerance_mm, place
 
 
 @pytest.mark.parametrize("sheet", Sheet)

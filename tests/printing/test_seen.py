@@ -7,9 +7,9 @@ from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.sheet import find_black_piece, read_sheet
 from ttt_pi.game.colour import Colour
 from ttt_pi.motion.layout import Layout
+from ttt_pi.printing.board import BOARD_CENTRE_MM
 from ttt_pi.printing.colours import NAMED
 from ttt_pi.printing.document import Sheet
-from ttt_pi.printing.table import BOARD_CENTRE_MM
 from ttt_pi.vision.markers import find_flag
 from ttt_pi.vision.reading import Status
 from ttt_pi.vision.table import read_table

@@ -1,6 +1,6 @@
 """Gathers the pages into one PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from io import BytesIO
 
@@ -8,45 +8,66 @@ from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
 from ttt_pi.errors import InputError
-from ttt_pi.motion.design import ArmDesign
-from ttt_pi.motion.kinematics import Scara
+from ttt_pi.motion.design import SCARA, ArmDesign
 from ttt_pi.motion.layout import Layout
-from ttt_pi.printing.links import draw_links
+from ttt_pi.printing.board import board_drawing, flag_drawing, has_room_for_flag
+from ttt_pi.printing.lift import lift_drawing
+from ttt_pi.printing.links import links_drawing
 from ttt_pi.printing.page import SIZE_MM, Page, Rgb
-from ttt_pi.printing.table import draw_board_and_flag, draw_calibration_sheet, draw_mat
+from ttt_pi.printing.table import calibration_drawing, mat_drawing
+from ttt_pi.printing.tiles import Drawing, put_on_paper
 
 
 class Sheet(StrEnum):
     MAT = "mat"
     BOARD = "board"
+    FLAG = "flag"
     CALIBRATION = "calibration"
     LINKS = "links"
+    LIFT = "lift"
 
 
-def sheets_for(design: ArmDesign) -> list[Sheet]:
-    """The other arms are kits, with nothing to cut."""
-    is_cut = isinstance(design.kinematics, Scara)
-    return [sheet for sheet in Sheet if is_cut or sheet is not Sheet.LINKS]
+def sheets_for(layout: Layout, design: ArmDesign) -> list[Sheet]:
+    """What a builder has to print."""
+    left_out = [Sheet.FLAG] * has_room_for_flag(layout) + [Sheet.LINKS] * (not _is_cut(design))
+    return [sheet for sheet in Sheet if sheet not in (*left_out, Sheet.LIFT)]
 
 
-def make_pdf(sheets: Sequence[Sheet], layout: Layout, design: ArmDesign, background: Rgb) -> bytes:
+def drawing_of(sheet: Sheet, layout: Layout, design: ArmDesign, background: Rgb) -> Drawing:
+    match sheet:
+        case Sheet.MAT:
+            return mat_drawing(layout, design)
+        case Sheet.BOARD:
+            return board_drawing(layout, design, background)
+        case Sheet.FLAG:
+            return flag_drawing(design)
+        case Sheet.CALIBRATION:
+            return calibration_drawing(design, mat_drawing(layout, design))
+        case Sheet.LINKS if _is_cut(design):
+            return links_drawing(design)
+        case Sheet.LIFT if _is_cut(design):
+            return lift_drawing(design)
+    raise InputError(f"the {design.name} arm has no {sheet} page: leave out --page {sheet}")
+
+
+def make_pdf(drawings: Sequence[Drawing]) -> bytes:
     output = BytesIO()
     canvas = Canvas(output, pagesize=[side * mm for side in SIZE_MM], invariant=True)
     canvas.setTitle("ttt-pi sheets")
     canvas.setViewerPreference("PrintScaling", "None")
-    for sheet in sheets:
-        if sheet not in sheets_for(design):
-            raise InputError(f"the {design.name} arm has no {sheet} page: leave out --page {sheet}")
-        page = Page(canvas)
-        match sheet:
-            case Sheet.MAT:
-                draw_mat(page, layout, design)
-            case Sheet.BOARD:
-                draw_board_and_flag(page, layout, design, background)
-            case Sheet.CALIBRATION:
-                draw_calibration_sheet(page)
-            case Sheet.LINKS:
-                draw_links(page, design)
-        canvas.showPage()
+    pages = _blank_pages(canvas)
+    for drawing in drawings:
+        put_on_paper(drawing, pages)
     canvas.save()
     return output.getvalue()
+
+
+def _blank_pages(canvas: Canvas) -> Iterator[Page]:
+    while True:
+        yield Page(canvas)
+        canvas.showPage()
+
+
+def _is_cut(design: ArmDesign) -> bool:
+    """The other arms are kits, or are built from tube."""
+    return design.name == SCARA.name

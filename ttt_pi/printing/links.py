@@ -6,6 +6,7 @@ from ttt_pi.errors import InputError
 from ttt_pi.motion.design import ArmDesign
 from ttt_pi.motion.model import Point
 from ttt_pi.printing.page import BLACK, DRAWING_MM, Page, Rgb
+from ttt_pi.printing.tiles import Drawing
 
 # An MG996R. Makers differ, so the window is loose and the tabs' holes are slots.
 BODY_MM = (40.7, 19.7)
@@ -25,27 +26,36 @@ LIFT_SLOTS_MM = (12.0, 16.0)  # their length, and how far apart they are
 SHOULDER_PLATE_MM = (64.0, 56.0)
 STANDOFF_INSET_MM = 6.0
 
-FIRST_AXIS_X_MM = -115.0
-SHORTEST_LINK_MM, LONGEST_LINK_MM = 65.0, DRAWING_MM[0] - FIRST_AXIS_X_MM - NOSE_MM
+FIRST_AXIS_INSET_MM = 20.0
+SHORTEST_LINK_MM = 65.0
 GUIDE: Rgb = (0.15, 0.4, 0.8)  # for what is not cut
 
 
-def draw_links(page: Page, design: ArmDesign) -> None:
+def links_drawing(design: ArmDesign) -> Drawing:
     upper_mm, fore_mm = links_mm = design.kinematics.links_mm
-    if min(links_mm) < SHORTEST_LINK_MM or max(links_mm) > LONGEST_LINK_MM:
+    if min(links_mm) < SHORTEST_LINK_MM:
         raise InputError(
-            f"links of {upper_mm:g} and {fore_mm:g} mm cannot be drawn: keep arm.links_mm from "
-            f"{SHORTEST_LINK_MM:g} to {LONGEST_LINK_MM:g}, or choose the other pages with --page"
+            f"links of {upper_mm:g} and {fore_mm:g} mm cannot be drawn: keep arm.links_mm at "
+            f"{SHORTEST_LINK_MM:g} or more, or choose the other pages with --page"
         )
-    page.margins("the SCARA's plates, seen from above")
-    with page.at((FIRST_AXIS_X_MM, 66)):
+    half_width_mm = max(DRAWING_MM[0], (FIRST_AXIS_INSET_MM + max(links_mm) + NOSE_MM) / 2)
+
+    def draw(page: Page) -> None:
+        with page.at((FIRST_AXIS_INSET_MM - half_width_mm, 0)):
+            _draw_plates(page, upper_mm, fore_mm)
+
+    return Drawing("SCARA's plates, seen from above", (half_width_mm, 84), draw)
+
+
+def _draw_plates(page: Page, upper_mm: float, fore_mm: float) -> None:
+    with page.at((0, 66)):
         _upper_arm(page, upper_mm)
-    with page.at((FIRST_AXIS_X_MM, 12)):
+    with page.at((0, 12)):
         _forearm(page, fore_mm)
-    with page.at((FIRST_AXIS_X_MM - HUB_MM + SHOULDER_PLATE_MM[0] - NOSE_MM, -52)):
+    with page.at((SHOULDER_PLATE_MM[0] - HUB_MM - NOSE_MM, -48)):
         _shoulder_plate(page)
     page.text(
-        (-35, -32),
+        (80, -32),
         f"Cut the black lines from {PLATE_MM:g} mm aluminium or birch plywood. Blue is not cut.",
         f"Small holes and slots are {M3_HOLE_MM:g} mm, for M3. The hole on a horn's axis is "
         f"{HORN_SCREW_HEAD_MM:g} mm.",
@@ -53,6 +63,7 @@ def draw_links(page: Page, design: ArmDesign) -> None:
         f"Drawn for MG996R servos ({BODY_MM[0]:g} × {BODY_MM[1]:g} mm) and disc horns with four "
         f"holes on a {HORN_BOLT_CIRCLE_MM:g} mm circle.",
         "Makers differ: lay your own servo and horn on this page before you cut.",
+        "For the sizes of the lift: ttt-pi print --page lift",
         "",
         "This design is calculated, and has not been built. See docs/build.md.",
     )

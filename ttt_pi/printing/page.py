@@ -7,7 +7,6 @@ from typing import Literal
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from ttt_pi.errors import InputError
 from ttt_pi.motion.model import Point
 
 Rgb = tuple[float, float, float]
@@ -19,6 +18,7 @@ RULER_MM = 100
 BLACK: Rgb = (0.0, 0.0, 0.0)
 WHITE: Rgb = (1.0, 1.0, 1.0)
 FAINT: Rgb = (0.8, 0.8, 0.8)  # too light for the vision to take for ink
+TINT: Rgb = (0.62, 0.70, 0.78)
 HAIRLINE_MM = 0.2
 TEXT_MM, LINE_SPACING = 3.2, 1.45
 
@@ -37,13 +37,33 @@ class Page:
         yield
         self._canvas.restoreState()
 
-    def line(self, *points_mm: Point, colour: Rgb = BLACK, width_mm: float = HAIRLINE_MM) -> None:
+    @contextmanager
+    def clipped(self, centre_mm: Point, size_mm: Point) -> Iterator[None]:
+        with self.at((0, 0)):
+            window = self._canvas.beginPath()
+            window.rect(centre_mm[0] - size_mm[0] / 2, centre_mm[1] - size_mm[1] / 2, *size_mm)
+            self._canvas.clipPath(window, stroke=False)
+            yield
+
+    def darken_only(self) -> None:
+        """Until the present `at` ends, nothing lightens what is already drawn."""
+        self._canvas.setBlendMode("Darken")
+
+    def line(
+        self,
+        *points_mm: Point,
+        colour: Rgb = BLACK,
+        width_mm: float = HAIRLINE_MM,
+        dash_mm: float = 0.0,
+    ) -> None:
         self._pen(colour, None, width_mm)
+        self._canvas.setDash([dash_mm] if dash_mm else [])
         path = self._canvas.beginPath()
         path.moveTo(*points_mm[0])
         for point in points_mm[1:]:
             path.lineTo(*point)
         self._canvas.drawPath(path)
+        self._canvas.setDash([])
 
     def circle(
         self,
@@ -79,15 +99,16 @@ class Page:
         align: Literal["left", "centre", "right"] = "left",
         colour: Rgb = BLACK,
         bold: bool = False,
+        size_mm: float = TEXT_MM,
     ) -> None:
         """Writes lines downwards from the first one's baseline."""
         canvas, (x, y) = self._canvas, start_mm
         canvas.setFillColorRGB(*colour)
-        canvas.setFont("Helvetica-Bold" if bold else "Helvetica", TEXT_MM)
+        canvas.setFont("Helvetica-Bold" if bold else "Helvetica", size_mm)
         share = {"left": 0, "centre": 0.5, "right": 1}[align]
         for row, line in enumerate(lines):
             left = x - share * canvas.stringWidth(line)
-            canvas.drawString(left, y - row * TEXT_MM * LINE_SPACING, line)
+            canvas.drawString(left, y - row * size_mm * LINE_SPACING, line)
 
     def margins(self, title: str) -> None:
         """The title, and a ruler each way, since a printer's feed has a scale of its own."""
@@ -113,13 +134,3 @@ class Page:
         self._canvas.setStrokeColorRGB(*(edge or BLACK))
         self._canvas.setFillColorRGB(*(fill or WHITE))
         return {"stroke": edge is not None, "fill": fill is not None}
-
-
-def check_fits(what: str, size_mm: Point, fix: str, room_mm: Point | None = None) -> None:
-    """Refuses a drawing that is too large: it is never shrunk or cropped."""
-    room_mm = room_mm or (2 * DRAWING_MM[0], 2 * DRAWING_MM[1])
-    if size_mm[0] > room_mm[0] or size_mm[1] > room_mm[1]:
-        raise InputError(
-            f"{what} would need {size_mm[0]:g} × {size_mm[1]:g} mm, and its A4 page has room for "
-            f"{room_mm[0]:g} × {room_mm[1]:g}: {fix}, or choose the other pages with --page"
-        )
