@@ -107,3 +107,36 @@ def test_adding_is_all_or_nothing(journal):
     with pytest.raises(StorageError):
         journal.add([stored(DRAWN, "good"), stored(DRAWN, "bad", black_name=None)])
     assert len(journal.latest(5)) == 1
+
+
+@pytest.mark.parametrize("remains", [b"rubbish!" * 200, b""], ids=["damaged", "emptied"])
+def test_the_game_under_way_outlives_its_database(journal, remains):
+    journal.save(playing := stored(FORK[:3], black_name="Mei"))
+    journal.path.write_bytes(remains)
+    assert Journal(journal.path.parent).latest() == [playing]
+    assert [row["key"] for row in journal.select("SELECT key FROM games")] == [playing.key]
+
+
+def test_deleting_the_history_brings_no_finished_game_back(journal):
+    journal.save(stored(FORK))
+    journal.path.unlink()
+    assert journal.latest() == []
+
+
+@pytest.mark.parametrize("content", [b"\xff\x00", b"[]", b'{"version": 1, "row": {"rows": 3}}'])
+def test_a_damaged_spare_copy_is_set_aside(journal, content):
+    journal.path.parent.mkdir()
+    journal.path.with_name("last-game.json").write_bytes(content)
+    assert journal.latest() == []
+    assert journal.path.with_name("last-game.json.damaged-1").read_bytes() == content
+
+
+def test_a_spare_copy_of_version_1_opens(journal):
+    journal.path.parent.mkdir()
+    journal.path.with_name("last-game.json").write_text(
+        """{"version": 1, "row": {"key": "key", "started_at": 1700000000.0, "rows": 3,
+        "columns": 3, "line_length": 3, "variant": "freestyle", "robot": "W", "level": "perfect",
+        "progress": "playing", "moves": "1 2", "black_name": "", "white_name": "", "given": 0,
+        "imported": false, "result": ""}}"""
+    )
+    assert journal.latest() == [stored(FORK[:2])]

@@ -7,8 +7,7 @@ from itertools import pairwise
 from ttt_pi.records.journal import Journal
 from ttt_pi.sim import oracle
 from ttt_pi.sim.pins import BUTTONS
-
-RESTING = ("idle", "offer_resume", "await_human", "game_over", "ask", "fault")
+from ttt_pi.sim.soak import RESTING
 
 
 async def keep_playing(desk):

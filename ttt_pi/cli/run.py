@@ -47,7 +47,8 @@ async def _serve(config: Config, wires: Wires) -> None:
         while not stopping.is_set():
             controller.runner.ping(lambda: service.notify("WATCHDOG=1"))
             with suppress(TimeoutError):
-                await asyncio.wait_for(stopping.wait(), service.watchdog_interval_s())
+                async with asyncio.timeout(service.watchdog_interval_s()):
+                    await stopping.wait()
         service.notify("STOPPING=1")
         panel.cancel()  # not waited for: switching off the arm comes first
 

@@ -1,11 +1,9 @@
 """`ttt-pi soak`: games on simulated rigs while faults are injected."""
 
-import asyncio
 import json
 import logging
 import resource
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -16,10 +14,8 @@ from rich.table import Table
 
 from ttt_pi.cli.batch import Report, each_with_progress
 from ttt_pi.cli.options import JobsOption, JsonOption, SeedOption
-from ttt_pi.cli.simulation import robot_on
-from ttt_pi.control.controller import Controller
+from ttt_pi.cli.simulated_host import SimulatedHost
 from ttt_pi.errors import InputError
-from ttt_pi.records.journal import Journal
 from ttt_pi.sim.clock import simulate
 from ttt_pi.sim.faults import KINDS
 from ttt_pi.sim.person import Person
@@ -29,43 +25,7 @@ from ttt_pi.sim.soak import Soak, SoakScore
 from ttt_pi.sim.wear import WearLevel
 
 GAMES_PER_RIG = 15
-BOOT_S = 2.0
 FAILURES = ("games_lost", "wrong_boards", "unsafe", "hangs")
-
-
-class SimulatedHost:
-    """Runs the robot, and can end it and start it again on the same rig and files."""
-
-    def __init__(self, rig: Rig, state_directory: Path) -> None:
-        self.state_directory = state_directory
-        self._rig = rig
-        self._controller: Controller | None = None
-        self._process = asyncio.create_task(self._run())
-
-    def shown(self) -> tuple[str, str]:
-        if self._process.done():
-            self._process.result()
-        status = self._controller.status if self._controller else None
-        return (status.state, status.cells) if status else ("off", "")
-
-    def stored_moves(self) -> tuple[int, ...]:
-        games = Journal(self.state_directory).latest()
-        return games[0].moves if games else ()
-
-    async def restart(self) -> None:
-        await self.aclose()
-        await asyncio.sleep(BOOT_S)
-        self._process = asyncio.create_task(self._run())
-
-    async def aclose(self) -> None:
-        self._controller = None
-        self._process.cancel()
-        with suppress(asyncio.CancelledError):
-            await self._process
-
-    async def _run(self) -> None:
-        async with robot_on(self._rig, state_directory=self.state_directory) as self._controller:
-            await asyncio.Event().wait()
 
 
 def run_rig(share: tuple[RigSpec, int, tuple[str, ...]], report: Report) -> SoakScore:
@@ -90,7 +50,7 @@ async def _soak(
         await soak.play_game()
         soak.score.peak_memory_mb.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
         report(f"game {game}" if game < games else "done", 1 / games)
-    await host.aclose()
+    await host.kill()
     return soak.score
 
 

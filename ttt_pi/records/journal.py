@@ -2,20 +2,21 @@
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from ttt_pi.errors import InputError, StorageError
+from ttt_pi.errors import StorageError
 from ttt_pi.files import set_aside
 from ttt_pi.game.player import Level
 from ttt_pi.game.rules import Position, Rules, Variant
 from ttt_pi.grid import Grid
+from ttt_pi.records.spare_copy import NONSENSE, SpareCopy
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -45,7 +46,11 @@ MIGRATIONS = (
 )
 DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 DRAW = "draw"
-_INSERT = f"INSERT INTO games VALUES (NULL{', ?' * 15}) ON CONFLICT (key) DO "
+COLUMNS = (
+    *("key", "started_at", "rows", "columns", "line_length", "variant", "robot", "level"),
+    *("progress", "moves", "black_name", "white_name", "given", "imported", "result"),
+)
+_INSERT = f"INSERT INTO games VALUES (NULL{', ?' * len(COLUMNS)}) ON CONFLICT (key) DO "
 
 
 class Progress(StrEnum):
@@ -84,9 +89,11 @@ class Journal:
 
     def __init__(self, directory: Path) -> None:
         self.path = directory / "games.sqlite"
+        self._spare = SpareCopy(directory / "last-game.json")
 
     def save(self, game: StoredGame) -> None:
         """Writes the whole game, which also makes up for any earlier save that failed."""
+        self._spare.write(dict(zip(COLUMNS, _values(game), strict=True)))
         statement = _INSERT + (
             "UPDATE SET progress = excluded.progress, moves = excluded.moves, "
             "result = excluded.result"
@@ -101,7 +108,8 @@ class Journal:
     def latest(self, count: int = 1) -> list[StoredGame]:
         """Of those played on this robot, the newest first."""
         query = "SELECT * FROM games WHERE NOT imported ORDER BY number DESC LIMIT ?"
-        return [game for row in self.select(query, (count,), mends=True) if (game := game_in(row))]
+        rows = self.select(query, (count,), mends=True)
+        return [game for row in rows if (game := game_in(row))] or self._rescue()
 
     def select(
         self, query: str, values: Sequence[object] = (), *, mends: bool = False
@@ -109,6 +117,15 @@ class Journal:
         if not self.path.exists():
             return []
         return self._use(lambda database: database.execute(query, values).fetchall(), mends=mends)
+
+    def _rescue(self) -> list[StoredGame]:
+        """The game that was under way when the database was damaged, emptied or lost."""
+        game = self._spare.read(_game_from)
+        if game is None or game.progress is not Progress.PLAYING:
+            return []
+        with suppress(StorageError):  # it can be played on all the same
+            self.save(game)
+        return [game]
 
     def _use(self, use: Callable[[sqlite3.Connection], Result], *, mends: bool = False) -> Result:
         """Only the robot `mends`, by starting a new file: looking at the history moves nothing."""
@@ -142,21 +159,23 @@ class Journal:
 def game_in(row: sqlite3.Row) -> StoredGame | None:
     """None for a row that makes no sense, which must not cost the other games."""
     try:
-        rules = Rules(
-            Grid(row["rows"], row["columns"]), row["line_length"], Variant(row["variant"])
-        )
-        moves = tuple(int(number) - 1 for number in row["moves"].split())
-        _replayed(moves, rules)
-        datetime.fromtimestamp(row["started_at"], UTC)
-        return StoredGame(
-            *(row["key"], row["started_at"], rules, row["robot"], Level(row["level"])),
-            *(Progress(row["progress"]), moves, row["black_name"], row["white_name"]),
-            given=row["given"],
-            imported=bool(row["imported"]),
-        )
-    except (InputError, ValueError, TypeError, OverflowError, OSError) as error:
+        return _game_from(dict(row))
+    except NONSENSE as error:
         log.warning("Leaving out game %s, which makes no sense: %s", row["number"], error)
         return None
+
+
+def _game_from(row: Mapping[str, Any]) -> StoredGame:
+    rules = Rules(Grid(row["rows"], row["columns"]), row["line_length"], Variant(row["variant"]))
+    moves = tuple(int(number) - 1 for number in row["moves"].split())
+    _replayed(moves, rules)
+    datetime.fromtimestamp(row["started_at"], UTC)
+    return StoredGame(
+        *(row["key"], row["started_at"], rules, row["robot"], Level(row["level"])),
+        *(Progress(row["progress"]), moves, row["black_name"], row["white_name"]),
+        given=row["given"],
+        imported=bool(row["imported"]),
+    )
 
 
 def _replayed(moves: tuple[int, ...], rules: Rules) -> Position:

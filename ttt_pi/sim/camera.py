@@ -15,6 +15,7 @@ from ttt_pi.sim.picture.scene import Scene
 
 FRAME_S = 1 / 30
 UNIT_EXPOSURE_US, LONGEST_EXPOSURE_US = 10_000, 20_000
+MOST_GAIN = 10.67  # the IMX219's analogue gain
 METERING_PACE = 0.3  # of the remaining error, each frame
 VISIBLE_BLUR_MM = 0.1
 HANG_S = 600.0
@@ -40,10 +41,10 @@ class Exposure:
 
     async def pixels(self) -> NDArray[np.uint8]:
         if self._pixels is None:
-            self._pixels = self._draw()
+            self._pixels = self.draw()
         return self._pixels.copy()
 
-    def _draw(self) -> NDArray[np.uint8]:
+    def draw(self) -> NDArray[np.uint8]:
         exposure = self.metadata["ExposureTime"] * self.metadata["AnalogueGain"] / UNIT_EXPOSURE_US
         shifts_mm = [
             math.dist(before.end_mm, after.end_mm)
@@ -147,5 +148,5 @@ class StandInPicamera2:
         total_us = settings["ExposureTime"] * settings["AnalogueGain"]
         total_us *= (right * UNIT_EXPOSURE_US / total_us) ** METERING_PACE
         settings["ExposureTime"] = round(min(total_us, LONGEST_EXPOSURE_US))
-        settings["AnalogueGain"] = total_us / settings["ExposureTime"]
+        settings["AnalogueGain"] = min(total_us / settings["ExposureTime"], MOST_GAIN)
         settings["ColourGains"] = gains

@@ -11,12 +11,14 @@ from typing import Protocol
 from unittest import mock
 
 from ttt_pi.sim.clock import now_s
+from ttt_pi.sim.outage import drop_outputs
 from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.safety import Inspector
 
 TURN_S = 2.7  # about how long the robot takes over a move
 WAIT_S = 6.0  # for a moment in the move that may never come
+SWITCHING_OFF_S, BOOT_S = (0.5, 3.0), 2.0
 SQLITE_WRITE_VERSION_AT = 18  # a byte in the header; above 2, SQLite will only read the file
 
 
@@ -30,7 +32,13 @@ class Host(Protocol):
 
     def stored_moves(self) -> tuple[int, ...]: ...
 
-    async def restart(self) -> None: ...
+    async def kill(self) -> None:
+        """Ends the robot's process at once. Nothing that it does from now on has any effect."""
+
+    def switch_off(self) -> None:
+        """What systemd does after the robot has ended."""
+
+    def start(self) -> None: ...
 
 
 class Faults:
@@ -118,7 +126,7 @@ class Faults:
             await self._person.take_off(piece)
 
     async def servo_stalled(self) -> None:
-        await self._pause(0, TURN_S / 2)
+        await self._any_moment()
         servo = self._rig.arm.servos[self._rng.integers(len(self._rig.arm.servos))]
         with mock.patch.object(servo, "is_stalled", True):
             await self._until_asked()
@@ -179,12 +187,14 @@ class Faults:
 
     async def killed(self) -> None:
         await self._any_moment()
-        await self._restart()
+        await self._host.kill()
+        await self._pause(*SWITCHING_OFF_S)
+        self._host.switch_off()
+        await self._boot()
 
     async def power_loss(self) -> None:
-        await self._any_moment()
-        self._rig.chip.power_on_reset()
-        await self._restart()
+        await self._cut_power()
+        await self._boot()
 
     async def disk_full(self) -> None:
         with _no_file_can_grow():
@@ -203,14 +213,25 @@ class Faults:
     async def database_damaged(self) -> None:
         _overwrite(self._host.state_directory / "games.sqlite", 0, self._rng.bytes(200))
 
+    async def database_damaged_at_boot(self) -> None:
+        await self._cut_power()
+        await self.database_damaged()
+        await self._boot()
+
     async def clock_jump(self) -> None:
         await self._any_moment()
         jump_s, real = self._rng.choice([-1, 1]) * 3e7, time.time
         with mock.patch.object(time, "time", side_effect=lambda: real() + jump_s):
             await self._pause(1, 4)
 
-    async def _restart(self) -> None:
-        await self._host.restart()
+    async def _cut_power(self) -> None:
+        await self._any_moment()
+        await self._host.kill()
+        drop_outputs(self._rig)
+
+    async def _boot(self) -> None:
+        await asyncio.sleep(BOOT_S)
+        self._host.start()
         self._person.forget_menu()
 
     async def _reach_in(self, stay_s: float, glides: bool) -> None:

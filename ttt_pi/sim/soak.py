@@ -16,14 +16,17 @@ HANG_S = 120.0
 MOST_ANSWERS = 8  # to one turn's questions
 MISTAKE_SHARE = 0.1
 WAITING = ("await_human", "game_over", "idle")
-ASKING = ("ask", "fault", "stopped", "offer_resume", "confirm_turn")
+RESTING = (*WAITING, "ask", "fault", "stopped", "offer_resume", "confirm_turn")
 # These need a turn in which the arm moves.
 ARM_FAULTS = (
     *("missed_pick", "piece_dropped", "piece_on_line", "piece_stuck", "servo_stalled", "no_spare"),
     *("hand_mid_move", "reply_before_lamp", "brown_out", "i2c_passing", "i2c_lasting"),
 )
 # These need play to go on afterwards: a hammered GO would clear a finished board.
-EARLY_FAULTS = ("buttons_hammered", "button_stuck", "reply_before_lamp", "database_damaged")
+EARLY_FAULTS = (
+    *("buttons_hammered", "button_stuck", "reply_before_lamp"),
+    *("database_damaged", "database_damaged_at_boot"),
+)
 
 
 class GameEndedError(Exception):
@@ -128,7 +131,7 @@ class Soak:
         """Waits until the robot needs a person."""
         deadline_s = now_s() + HANG_S
         await asyncio.sleep(0.2)
-        while (state := self._host.shown()[0]) not in WAITING + ASKING:
+        while (state := self._host.shown()[0]) not in RESTING:
             if now_s() > deadline_s:
                 raise GameEndedError("hangs", f"it never left {state}")
             await asyncio.sleep(0.1)

@@ -1,21 +1,36 @@
-"""Spotting a hand while the arm moves: a change in the picture that the arm does not explain."""
+"""Spotting a hand while the arm moves: a change in the picture that the arm does not explain.
 
-from collections.abc import Iterable
+Pieces move inside the work area, so a change there must be large. Nothing moves in the strip
+around it, which every hand has to cross, so there a finger's worth is enough.
+"""
+
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ttt_pi.vision.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
 from ttt_pi.vision.reading import Frame
+from ttt_pi.vision.shadows import Shadows
 
-SHRINK = 4
 BLACK_LEVEL = 12.0  # keeps the ratio of two nearly black pixels from being all noise
+WHITE_LEVEL = 250.0
 # These are logarithms of a pixel's ratio to what it was.
-LEAST_CHANGE = 0.12
+LEAST_CHANGE, FAINTEST_CHANGE = 0.12, 0.05
+LEAST_EDGE = 0.06
 DEEPEST_SHADOW = 0.65
 MOST_SHADOW_TINT = 0.1
+
+STRIP_MM = 70.0
+ZONE_MARGIN_MM = 25.0  # a hand this near the work area is in the way
+HALF_FINGER_GAP_MM = 5.0
+PIECE_REACH_MM = 30.0  # from the tool to the far side of a piece that it takes or drops
 LEAST_HAND_MM2 = 1300.0  # over three pieces
+LEAST_FINGER_MM2 = 250.0
+
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+Levels = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -24,59 +39,86 @@ class Margins:
 
     arm_mm: float
     limp_arm_mm: float  # as it lay before the move
-    shadow_mm: float
 
 
 class HandGuard:
-    """Arms are given as polylines in pixels."""
+    """For one move. An arm is a polyline through all that moves, ending in its tool and flag."""
 
     def __init__(
         self,
         before: Frame,
-        arm_before_px: ArrayLike,
-        zone_px: ArrayLike,
-        px_per_mm: float,
+        arm_before_mm: Points,
+        camera: Viewpoint,
+        work_area_mm: ArrayLike,
         margins: Margins,
     ) -> None:
-        self._before = _levels(before)
-        self._px_per_mm, self._margins = px_per_mm / SHRINK, margins
-        self._zone = np.zeros(self._before.shape[:2], np.uint8)
-        cv2.fillPoly(self._zone, [_shrunk(zone_px)], (1,))
-        self._arm_before = self._around([arm_before_px], margins.limp_arm_mm)
-        self._shadow_before = self._around([arm_before_px], margins.shadow_mm)
+        self._map = table = Overhead(camera, np.add(work_area_mm, STRIP_MM), before)
+        self._before, self._margins = table.picture(before), margins
+        self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
+        self._strip = ~table.within(work_area_mm)
+        self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
+        self._shadows = Shadows(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
+        # A camera that trembles changes the picture wherever it has edges of its own.
+        own_edges = _edges(np.log(self._before + BLACK_LEVEL))
+        self._least_edge = LEAST_EDGE + np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
 
-    def sees_hand(self, frame: Frame, arms_px: list[ArrayLike]) -> bool:
-        """`arms_px` is every pose that the arm may have had while the frame was taken."""
-        change = _levels(frame) - self._before
-        change -= np.median(change[::4, ::4], axis=(0, 1))  # the light itself may have changed
+    def sees_hand(self, frame: Frame, arms_mm: Points) -> bool:
+        """`arms_mm` is every pose that the arm may have had while the frame was taken."""
+        tool_path_mm = arms_mm[:, -2, :2].repeat(2, axis=0)  # a line needs two ends
+        self._strip &= ~self._map.around(tool_path_mm[None], PIECE_REACH_MM)
+        foreign, shaded = self._foreign(frame, arms_mm)
+        joined = grown(foreign, HALF_FINGER_GAP_MM)
+        count, labels = cv2.connectedComponents(joined.astype(np.uint8))
+
+        def areas_mm2(where: Mask) -> Points:
+            cells = np.bincount(np.asarray(labels)[where], minlength=count)
+            return np.asarray(cells * CELL_MM**2, dtype=float)
+
+        is_large = areas_mm2(foreign) > LEAST_HAND_MM2
+        comes_from_outside = areas_mm2(foreign & self._strip) > LEAST_FINGER_MM2
+        # What touches the arm's shadow may go on, unseen, underneath.
+        is_near = areas_mm2(joined & (self._zone | shaded)) > 0
+        return bool(np.any((is_large | comes_from_outside) & is_near))
+
+    def _foreign(self, frame: Frame, arms_mm: Points) -> tuple[Mask, Mask]:
+        """What is neither the arm nor its shadow, and where that shadow may be."""
+        change = self._change(frame)
         blue, green, red = cv2.split(change)
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+        size = np.maximum(most, -least)
+        shaded, was_shaded = self._shadows.find(size > FAINTEST_CHANGE, arms_mm)
+        watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
+
         # A shadow, coming or going, changes brightness but not colour.
         is_shade = (most - least < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW)
-        may_be_shadow = np.where(
-            green < 0, self._around(arms_px, self._margins.shadow_mm), self._shadow_before
-        )
-        is_arm = self._around(arms_px, self._margins.arm_mm) | self._arm_before
-        foreign = (np.maximum(most, -least) > LEAST_CHANGE) & ~is_arm & ~(is_shade & may_be_shadow)
+        is_shadow = is_shade & np.where(green < 0, shaded, was_shaded)
+        unlike = ((size > LEAST_CHANGE) & watched & ~is_shadow).astype(np.uint8)
+        solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+        # Skin of the table's own colour shows only as an outline.
+        outline = (_edges(change) > self._least_edge) & self._strip & ~(shaded | was_shaded)
+        return solid | (outline & watched), shaded
 
-        solid = cv2.morphologyEx(
-            foreign.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
-        )
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(solid)
-        in_zone = np.unique(np.asarray(labels)[np.logical_and(self._zone, solid)]).astype(int)
-        return bool(np.any(boxes[in_zone, cv2.CC_STAT_AREA] > LEAST_HAND_MM2 * self._px_per_mm**2))
+    def _change(self, frame: Frame) -> Levels:
+        """The light or the exposure may have changed too, and what either clips says nothing."""
+        now, before = self._map.picture(frame), self._before
+        sample = np.s_[::4, ::4]
+        ratios = ((now[sample] + 1) / (before[sample] + 1))[self._map.in_view[sample]]
+        gain = np.median(ratios, axis=0)
+        ceiling = WHITE_LEVEL * np.minimum(gain, 1)
+        now, before = (np.minimum(each, ceiling) + BLACK_LEVEL for each in (now, before * gain))
+        return np.asarray(np.log(now / before), dtype=np.float32)
 
-    def _around(self, lines_px: Iterable[ArrayLike], radius_mm: float) -> NDArray[np.bool_]:
-        mask = np.zeros_like(self._zone)
-        thickness = round(2 * radius_mm * self._px_per_mm)
-        cv2.polylines(mask, [_shrunk(line) for line in lines_px], False, (1,), thickness)
-        return mask > 0
+    def _covered(self, arms_mm: ArrayLike, radius_mm: float) -> Mask:
+        table, points_mm = self._map, np.asarray(arms_mm)
+        links_mm = (points_mm[:, end - 1 : end + 1] for end in range(1, points_mm.shape[1]))
+        covered = np.zeros_like(table.in_view)
+        for link in links_mm:
+            enlargement = float(table.enlargement(link[..., 2].max()))
+            covered |= table.around(table.hidden_by(link), radius_mm * enlargement)
+        return covered
 
 
-def _levels(frame: Frame) -> NDArray[np.float32]:
-    small = cv2.resize(frame, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
-    return np.asarray(np.log(small.astype(np.float32) + BLACK_LEVEL))
-
-
-def _shrunk(points_px: ArrayLike) -> NDArray[np.int32]:
-    return np.asarray(np.round(np.divide(points_px, SHRINK)), dtype=np.int32)
+def _edges(levels: Levels) -> Levels:
+    """The greatest step in any colour, among each cell's neighbours."""
+    blue, green, red = cv2.split(cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, NEIGHBOURS))
+    return np.asarray(cv2.max(cv2.max(blue, green), red))

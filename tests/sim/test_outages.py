@@ -1,0 +1,60 @@
+"""The soak's kill is a true one, and what the robot does about the worst of its faults."""
+
+import asyncio
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+
+from tests.support.rigs import TRUE_TO_THE_DRAWING, bench
+from ttt_pi.cli.simulated_host import SimulatedHost
+from ttt_pi.control.scribe import Scribe
+from ttt_pi.sim.camera import MOST_GAIN
+from ttt_pi.sim.person import Person
+from ttt_pi.sim.rig import Rig
+
+pytestmark = pytest.mark.simulated
+
+
+async def test_a_killed_robot_cleans_up_nothing_until_it_is_switched_off(tmp_path):
+    async def last_words(scribe):
+        (scribe._journal.path.parent / "last words").touch()
+
+    rig = Rig(TRUE_TO_THE_DRAWING)
+    person, host = Person(rig), SimulatedHost(rig, tmp_path)
+    await person.set_out_pieces()
+    await person.press("go")
+    while not rig.header.magnet_is_on:
+        await asyncio.sleep(0.02)
+    with mock.patch.object(Scribe, "aclose", last_words):
+        await host.kill()
+    await asyncio.sleep(1)
+    assert rig.is_pulsing
+    assert rig.header.magnet_is_on
+    assert [path.name for path in host.state_directory.iterdir()] == ["recorder"]
+
+    host.switch_off()
+    assert [rig.chip.pulse_us(channel) for channel in range(3)] == [None] * 3
+    assert not rig.header.magnet_is_on
+
+
+async def test_an_arm_pushed_over_the_board_is_parked_again_on_go():
+    async with bench() as b:
+        await b.person.select_mode("white")
+        await b.go()
+        await b.person.play("B", 0)
+        # As a hand would turn the joints.
+        b.rig.arm.run_until(asyncio.get_running_loop().time() + 1, lambda: [1500.0] * 3, 0.02)
+        await asyncio.sleep(2)
+        assert await b.go() == "ask"
+        assert (await b.go(), b.rig.table.cells) == ("await_human", "B...W....")
+
+
+async def test_the_camera_cannot_make_up_for_darkness():
+    camera = Rig(TRUE_TO_THE_DRAWING).camera
+    camera.renderer.room = replace(camera.renderer.room, brightness=0.005)
+    camera.open().start()
+    for _ in range(20):
+        exposure = await camera.deliver(1, flush=True)
+    assert exposure.metadata["AnalogueGain"] == MOST_GAIN
+    assert exposure.draw().mean() < 60

@@ -1,0 +1,73 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from ttt_pi.calibration.camera import CameraModel
+from ttt_pi.sim.person import SKINS
+from ttt_pi.sim.picture.optics import Optics
+from ttt_pi.sim.picture.render import Renderer
+from ttt_pi.sim.picture.room import TABLES, Room
+from ttt_pi.sim.picture.scene import WHITE, Board, Disc, Hand, Limb, Scene
+from ttt_pi.vision.guard import HandGuard, Margins
+
+PARKED = [(0, 125, 36), (-102, 166, 36), (-199, 114, 36), (-199, 114, 14), (-199, 114, 64)]
+REACHING = [(0, 125, 36), (-60, 33, 36), (-32, -70, 36), (-32, -70, 14), (-32, -70, 64)]
+AT_THE_EDGE = [(0, 125, 36), (20, 17, 36), (120, -30, 36), (120, -30, 14), (120, -30, 64)]
+DEEP_SHADOWS = Room(table=TABLES["walnut"], shadow_depth=0.55, light_elevation_deg=45)
+
+
+def bridge_at(y):
+    return [(-330, y, 90), (330, y, 90), (40, y, 90), (40, y, 14), (40, y, 64)]
+
+
+class Stage:
+    def __init__(self, room, parked=PARKED, height_mm=300, work_area_mm=(105, 76), discs=()):
+        optics = Optics(position_mm=(0, 0, height_mm))
+        camera = CameraModel(optics.position_mm, optics.focal_px)
+        self.renderer = Renderer(optics, room, seed=1)
+        before = self.frame(parked, discs=discs)
+        self.guard = HandGuard(before, np.array(parked), camera, work_area_mm, Margins(30, 60))
+
+    def frame(self, arm, exposure=1.0, **things):
+        limbs = tuple(Limb(*ends, 22, (0.1, 0.25, 0.55)) for ends in pairwise(arm))
+        return self.renderer.render(Scene(Board(), limbs=limbs, **things), exposure=exposure)
+
+    def sees_hand(self, arm, **things):
+        return self.guard.sees_hand(self.frame(arm, **things), np.array([arm]))
+
+
+@pytest.mark.parametrize("light_from_deg", [0, 100, 200])
+def test_every_skin_shows_on_walnut_beside_the_arms_shadow_which_does_not(light_from_deg):
+    stage = Stage(replace(DEEP_SHADOWS, light_from_deg=light_from_deg))
+    assert not stage.sees_hand(REACHING)
+    for skin in SKINS:
+        assert stage.sees_hand(REACHING, hands=(Hand((10, -70, 8), -80, skin),)), skin
+
+
+def test_a_second_lamp_is_no_hand():
+    one, other = (Stage(replace(DEEP_SHADOWS, light_from_deg=angle)) for angle in (20, 160))
+    both = one.frame(REACHING) // 2 + other.frame(REACHING) // 2
+    assert not one.guard.sees_hand(both, np.array([REACHING]))
+
+
+@pytest.mark.parametrize("exposure", [0.5, 1.8])
+def test_another_exposure_is_no_hand(exposure):
+    assert not Stage(Room(table=TABLES["white"])).sees_hand(REACHING, exposure=exposure)
+
+
+def test_a_spare_taken_from_outside_the_work_area_is_no_finger():
+    stage = Stage(DEEP_SHADOWS, discs=(Disc((120, -30), WHITE),))
+    assert not stage.sees_hand(AT_THE_EDGE)
+    assert not stage.sees_hand(REACHING)
+
+
+def test_a_hand_that_keeps_its_distance_is_let_be():
+    assert not Stage(Room()).sees_hand(AT_THE_EDGE, hands=(Hand((-90, -115, 8), -90),))
+
+
+def test_a_bridge_across_a_large_table_is_no_hand():
+    stage = Stage(DEEP_SHADOWS, bridge_at(260), height_mm=540, work_area_mm=(250, 190))
+    assert not any(stage.sees_hand(bridge_at(y)) for y in (150, 0, -100))
+    assert stage.sees_hand(bridge_at(-100), hands=(Hand((-120, -175, 8), -80, SKINS[2]),))
