@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ttt_pi.control import phrases
@@ -45,8 +46,11 @@ class TransferPlanner:
                     Colour(colour), self._view.centres_mm[cell], rank
                 )
                 return self._into(cell, piece, placed)
+        for piece in misplaced[:-1]:
+            with suppress(NeedsHelpError):  # the other colour's tray may still have room
+                return self._off_the_board(piece)
         if misplaced:
-            return self._off_the_board(misplaced[0])
+            return self._off_the_board(misplaced[-1])
         for piece in on_board:
             if piece.cell in placed and self._off_centre_mm(piece) > self._layout.tolerance_mm:
                 return self._straightened(piece)

@@ -131,11 +131,20 @@ class GomokuReferee:
             await self.judge_placing()
             if "green" in header.lit:
                 return 0.0 if answers else took_s
-            has_run_out = not all(map(self._table.spares, "BW"))
-            self.score.counts["refills" if has_run_out else "questions"] += 1
-            if has_run_out:
-                await person.refill_trays()
+            self.score.counts[await self._tend_trays()] += 1
         raise GameFailedError("unfinished", "it kept asking for help")
+
+    async def _tend_trays(self) -> str:
+        """Fills an empty tray, or makes a gap where both are full. Says what the robot needed."""
+        table = self._table
+        trays = [table.spares(colour) for colour in "BW"]
+        if not all(trays):
+            await self._person.refill_trays()
+            return "refills"
+        if min(map(len, trays)) >= len(table.spare_places("B")):
+            await self._person.pocket(trays[0][0])
+            return "trays_full"
+        return "questions"
 
 
 def _is_done_or_asking(lit: frozenset[str]) -> bool:
