@@ -1,5 +1,6 @@
 """The robot wired to a simulated rig."""
 
+import asyncio
 import math
 import tempfile
 from collections.abc import AsyncIterator
@@ -14,6 +15,7 @@ from ttt_pi.config import (
     CameraSettings,
     Config,
     GameSettings,
+    GantrySettings,
     GomokuSettings,
     TableSettings,
 )
@@ -25,6 +27,8 @@ from ttt_pi.motion.design import SCARA
 from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.rig import Rig
 
+TOOL_CODES = {"grbl": ("M8", "M9"), "marlin": ("M106 S255", "M107")}
+
 
 def check_arm(name: str) -> str:
     if name.lower() not in BUILDS:
@@ -33,7 +37,12 @@ def check_arm(name: str) -> str:
 
 
 def wires_of(rig: Rig) -> Wires:
-    return Wires(lambda: rig.chip, lambda: rig.header.factory, rig.camera.open)
+    return Wires(
+        lambda: rig.chip,
+        lambda: rig.header.factory,
+        rig.camera.open,
+        lambda device, baud: rig.gantry.cable.open(device, baud),
+    )
 
 
 def config_for(rig: Rig, state_directory: Path) -> Config:
@@ -41,9 +50,11 @@ def config_for(rig: Rig, state_directory: Path) -> Config:
     usual, build = CameraSettings(), rig.build
     half_view = math.atan(math.tan(math.radians(usual.field_of_view_deg / 2)) / build.lens_scale)
     size, pitch_mm = rig.spec.stone_board or (None, None)
+    on, off = TOOL_CODES[rig.spec.gantry_firmware] if rig.spec.has_magnet_on_firmware else ("", "")
     return Config(
         state_directory=state_directory,
         arm=ArmSettings.model_validate({"preset": rig.spec.arm}),
+        gantry=GantrySettings(tool_on=on, tool_off=off),
         game=GameSettings(name=Game.GOMOKU if size else Game.TICTACTOE),
         gomoku=GomokuSettings(size=size, pitch_mm=pitch_mm),
         table=TableSettings(piece_diameter_mm=rig.spec.piece_diameter_mm),
@@ -61,4 +72,7 @@ async def robot_on(rig: Rig, **settings: object) -> AsyncIterator[Controller]:
     with tempfile.TemporaryDirectory() as directory:
         config = config_for(rig, Path(directory)).model_copy(update=settings)
         async with running_robot(config, wires_of(rig)) as controller:
+            # A gantry's board takes seconds to boot, and buttons pressed meanwhile do nothing.
+            while config.is_gantry and controller.status.state in ("off", "starting"):
+                await asyncio.sleep(0.1)
             yield controller

@@ -1,13 +1,14 @@
 """Builds the robot on a set of wires: the Pi's own, or a simulated rig's."""
 
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import (
     AbstractAsyncContextManager,
     AsyncExitStack,
     aclosing,
     asynccontextmanager,
     closing,
+    contextmanager,
 )
 from functools import partial
 
@@ -28,10 +29,14 @@ from ttt_pi.control.recorder import Recorder
 from ttt_pi.control.robot import Robot
 from ttt_pi.control.runner import Step
 from ttt_pi.control.scribe import Scribe
+from ttt_pi.control.servo_mover import ServoMover
 from ttt_pi.control.signals import Signals
+from ttt_pi.control.stage_mover import StageMover
 from ttt_pi.control.workers import alongside
-from ttt_pi.errors import HardwareError
+from ttt_pi.errors import HardwareError, InputError
 from ttt_pi.hardware.camera import Camera, PiCamera, UsbCamera
+from ttt_pi.hardware.gcode.settings import StageSettings
+from ttt_pi.hardware.gcode.stage import Stage
 from ttt_pi.hardware.pins import Pins
 from ttt_pi.hardware.servos import Servos
 from ttt_pi.hardware.tool import Tool
@@ -61,14 +66,36 @@ def open_camera(config: Config, wires: Wires) -> Camera:
     return PiCamera(wires.picamera2, config.camera.index, config.camera_height_mm)
 
 
+def stage_for(config: Config, wires: Wires) -> Stage:
+    """Opens nothing yet. Make it inside the running loop."""
+    gantry = config.gantry
+    tool_codes = (code.upper() or None for code in (gantry.tool_on, gantry.tool_off))
+    try:
+        settings = StageSettings(gantry.travel_mm, gantry.firmware, *tool_codes)
+    except ValueError as error:
+        raise InputError(f"[gantry] {error}") from None
+    return Stage(lambda: wires.serial(gantry.port, gantry.baud), settings)
+
+
+@contextmanager
+def _mover(config: Config, wires: Wires, pins: Pins, planner: Planner) -> Iterator[Mover]:
+    tool = Tool(pins.tool, config.arm.tool)
+    if config.is_gantry:
+        with closing(stage_for(config, wires)) as stage:
+            yield StageMover(stage, config.gantry.feed_mm_s, tool, planner)
+    else:
+        yield ServoMover(Servos(wires.i2c, pins.output_enable, config.arm), tool, planner)
+
+
 @asynccontextmanager
 async def running_robot(config: Config, wires: Wires) -> AsyncIterator[Controller]:
     """Runs the statechart while the block does. However that ends, the arm is switched off."""
     store, drawn = CalibrationStore(config.state_directory), drawn_calibration(config)
     calibration = store.recover(drawn)
-    with closing(Pins(wires.pin_factory(), config.pins)) as pins:
-        servos = Servos(wires.i2c, pins.output_enable, config.arm)
-        mover = Mover(servos, Tool(pins.tool, config.arm.tool), planner_for(config, calibration))
+    with (
+        closing(Pins(wires.pin_factory(), config.pins)) as pins,
+        _mover(config, wires, pins, planner_for(config, calibration)) as mover,
+    ):
 
         def fit_arm(eyes: Eyes, say: Callable[[str], None]) -> tuple[Arm, Calibrator]:
             arm = Arm(mover, eyes, calibration)

@@ -64,9 +64,11 @@ class Arm:
         self.mover.switch_off()
 
     async def check(self) -> None:
-        await self.mover.check_chip()
+        await self.mover.check()
 
     async def park(self) -> None:
+        if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
+            self.mover.forget_pose()
         if self.mover.knows_pose and not self.is_parked:
             async with lookout(self.mover, self._eyes):
                 await self.mover.park()

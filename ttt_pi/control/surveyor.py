@@ -23,7 +23,7 @@ from ttt_pi.vision.markers import RING_MIDDLE_RADIUS_MM, Flag, find_flag
 
 STILL_S = 0.2
 PROBE_STEPS = (-2, -1, 0, 1, 2)
-PROBE_STEP_DEG = {"swings": 6.0, "lowers": 2.5, "lift": 11.0}
+PROBE_STEP_DEG = {"swings": 6.0, "lowers": 2.5, "lift": 11.0, "slides": 25.0, "plunges": 3.0}
 SEARCH_DEG = (-25, 25, -50, 50)
 CONTACT_STEP_MM, CONTACT_DEFICIT_MM = 0.75, 1.3
 
@@ -77,6 +77,8 @@ class Surveyor:
         servos = []
         for index, joint in enumerate(self._design.joints):
             kind = "lift" if not joint.rings else "lowers" if joint.lowers else "swings"
+            if self._design.is_gantry:
+                kind = "plunges" if joint.lowers else "slides"
             step = round(PROBE_STEP_DEG[kind] / self.model.degrees_per_tick)
             path_mm = await self._trace(home, index, step)
             gain = judge_servo(index, names, path_mm, step, mm_per_tick)

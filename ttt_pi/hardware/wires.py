@@ -1,4 +1,4 @@
-"""The three wires between the robot and the world, and the Pi's own."""
+"""The wires between the robot and the world, and the Pi's own."""
 
 import os
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ttt_pi.errors import HardwareError
+from ttt_pi.hardware.gcode.port import Port, open_serial
 
 I2C_BUS = 1
 
@@ -17,6 +18,7 @@ class Wires:
     i2c: Callable[[], Any]
     pin_factory: Callable[[], Any]
     picamera2: Callable[[int], Any]
+    serial: Callable[[str, int], Port] = open_serial  # only a gantry has one
 
 
 def _open_i2c() -> Any:

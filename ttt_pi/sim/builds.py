@@ -123,4 +123,12 @@ BUILDS: dict[str, ServoBuild | GantryBuild] = {
         camera_scale=1.8,
         is_wide=True,
     ),
+    "gantry": GantryBuild(
+        travel_mm=(500, 500, 40),
+        tool_drop_mm=8,
+        base_y_mm=40,
+        flag_mm=(0, 0, 50),
+        camera_scale=1.8,
+        is_wide=True,
+    ),
 }

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ttt_pi.sim.arm import Arm
-from ttt_pi.sim.builds import BUILDS
+from ttt_pi.sim.builds import BUILDS, GantryBuild
 from ttt_pi.sim.camera import StandInPicamera2
+from ttt_pi.sim.gantry import FIRMWARES, Gantry
 from ttt_pi.sim.magnet import Magnet
 from ttt_pi.sim.mounting import furnished
 from ttt_pi.sim.pca9685 import Pca9685
@@ -30,6 +31,16 @@ class RigSpec:
     piece_diameter_mm: float = 22.0
     backlash_scale: float = 1.0
     stone_board: tuple[int, float] | None = None  # its size and pitch, in place of the contest's
+    firmware: str | None = None  # a gantry's. By default GRBL and Marlin take turns
+
+    @property
+    def gantry_firmware(self) -> str:
+        return self.firmware or list(FIRMWARES)[self.number % len(FIRMWARES)]
+
+    @property
+    def has_magnet_on_firmware(self) -> bool:
+        """Every other pair of gantries switches its magnet from the GPIO pin instead."""
+        return isinstance(BUILDS[self.arm], GantryBuild) and self.number % 4 < 2
 
 
 class Rig:
@@ -46,9 +57,15 @@ class Rig:
         if self.build.is_wide:
             self.table.sheet = joined_sheet(parts if spec.wear is WearLevel.CHEAP else None)
         self.magnet = Magnet(self.table, self.wear.release_scatter_mm, chance)
-        self.arm = Arm(self.build, self.wear, self.magnet, chance)
-        self.plugs: list[int | None] = list(range(len(self.build.axes)))  # each servo's channel
         self.chip = Pca9685(self.wear.chip_clock_hz, self.catch_up)
+        self.arm: Arm | Gantry
+        if isinstance(self.build, GantryBuild):
+            self.arm = Gantry(self.build, self.wear, spec.gantry_firmware, self.magnet, chance)
+            self.arm.firmware.on_tool.append(self._switch_magnet)
+            self.chip.answers = False  # it has none
+        else:
+            self.arm = Arm(self.build, self.wear, self.magnet, chance)
+        self.plugs: list[int | None] = list(range(len(self.arm.servos)))  # each servo's channel
         room = furnished(random_room(looks), self.build, self.table)
         self.picture_seed = int(looks.integers(2**31))
         renderer = Renderer(self.wear.optics, room, self.picture_seed)
@@ -59,7 +76,16 @@ class Rig:
 
     def catch_up(self) -> None:
         """Runs the mechanics up to now. Whatever changes or reads them calls this first."""
-        self.arm.run_until(self._clock(), self._pulses_us, self.chip.period_s)
+        if isinstance(self.arm, Gantry):
+            self.arm.run_until(self._clock())
+        else:
+            self.arm.run_until(self._clock(), self._pulses_us, self.chip.period_s)
+
+    @property
+    def gantry(self) -> Gantry:
+        """For its `cable` and `firmware`."""
+        assert isinstance(self.arm, Gantry), "this rig has a servo arm"
+        return self.arm
 
     def scene(self) -> Scene:
         self.catch_up()
@@ -68,6 +94,8 @@ class Rig:
 
     @property
     def is_pulsing(self) -> bool:
+        if isinstance(self.arm, Gantry):
+            return self.arm.firmware.is_moving
         return any(self._pulses_us())
 
     def _pulses_us(self) -> list[float | None]:
@@ -77,7 +105,13 @@ class Rig:
             for plug in self.plugs
         ]
 
+    def _switch_magnet(self) -> None:
+        self.catch_up()
+        on_firmware = self.spec.has_magnet_on_firmware
+        is_on = self.gantry.firmware.tool_is_on if on_firmware else self.header.magnet_is_on
+        self.magnet.switch(is_on, self._clock())
+
     def _pins_changed(self) -> None:
-        self.magnet.switch(self.header.magnet_is_on, self._clock())
+        self._switch_magnet()
         for listener in self.on_pins_changed:
             listener()
