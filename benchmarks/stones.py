@@ -88,14 +88,12 @@ async def fill_holes(options, spec, directory, report):
         for index, hole in enumerate(holes):
             wanted[hole] = "BW"[index % 2]
         referee = GomokuReferee(person)
-        await referee.judge_placing()
-        referee = GomokuReferee(person)
         async with robot_for(person, directory) as controller:
             note_questions(controller, referee.score)
             await asyncio.sleep(5)
             controller.runner.post(Event(EventName.ORDER, order=ShowBoards(("".join(wanted),))))
             await person.wait_for(lambda lit: "green" in lit or lit == {"red"}, FILLING_S)
-            await referee.judge_placing()
+            referee.judge_placing()
         filled = sum(table.cells[hole] == wanted[hole] for hole in holes)
         referee.score.counts.update(holes=len(holes), filled=filled, calibrations_passed=passed)
         scores[pitch_mm] = referee.score

@@ -35,6 +35,7 @@ class GomokuReferee:
         self.score = StoneScore()
         self._person, self._rng = person, person.rng
         self._rig, self._table = person.rig, person.rig.table
+        self._forget_placing()
 
     async def play_game(self, robot: str) -> None:
         person, table = self._person, self._table
@@ -56,7 +57,7 @@ class GomokuReferee:
         self.score.counts["games"] += 1
         await person.abandon()
 
-    async def judge_placing(self) -> None:
+    def judge_placing(self) -> None:
         """Notes how the arm has placed since this was last called, and what it has pushed."""
         magnet, table = self._rig.magnet, self._table
         self._rig.catch_up()
@@ -67,8 +68,11 @@ class GomokuReferee:
                 )
         on_board = [piece for piece in magnet.pushed if table.cell_at(piece.at_mm) is not None]
         self.score.counts["disturbed"] += len(on_board)
-        magnet.placements.clear()
-        magnet.pushed.clear()
+        self._forget_placing()
+
+    def _forget_placing(self) -> None:
+        self._rig.magnet.placements.clear()
+        self._rig.magnet.pushed.clear()
 
     async def _take_turn(self, robot: str) -> None:
         cells, colour = self._table.cells, "W" if robot == "B" else "B"
@@ -128,7 +132,7 @@ class GomokuReferee:
             await person.press("go")
             await person.wait_for(_is_done_or_asking, PATIENCE_S)
             took_s = now_s() - started_s
-            await self.judge_placing()
+            self.judge_placing()
             if "green" in header.lit:
                 return 0.0 if answers else took_s
             self.score.counts[await self._tend_trays()] += 1
