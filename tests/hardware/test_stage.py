@@ -104,6 +104,18 @@ async def test_a_path_longer_than_the_queue_is_followed_and_reckoned(kind):
 
 
 @simulated
+async def test_grbls_reports_correct_the_reckoning_of_a_slowed_move():
+    bench = Bench("grbl")
+    bench.board.settings[110] = 250 * 60  # it claims more than its 200 mm/s
+    await bench.stage.home()
+    move = asyncio.create_task(bench.stage.move([(400, 0, 40), (0, 0, 40)], 250))
+    while not move.done():
+        assert math.dist(bench.stage.position_mm, bench.truth_mm) < 20
+        await asyncio.sleep(0.05)
+    await move
+
+
+@simulated
 @pytest.mark.parametrize("point", [(-1, 5, 5), (5, 400.1, 5), (5, 5, 41), (math.nan, 5, 5)])
 async def test_a_point_outside_the_travel_is_refused_before_any_is_sent(point):
     bench = Bench("grbl")
@@ -135,17 +147,18 @@ async def test_a_halt_stops_it_at_once_and_ends_the_tool(kind, resets, how):
 
 @simulated
 @every_firmware
-async def test_a_halt_ends_homing_for_good(kind):
+@pytest.mark.parametrize("after_s", [0.3, 0.6, 0.8], ids=["seeking", "backing off", "later"])
+async def test_a_halt_ends_homing_for_good(kind, after_s):
     bench = Bench(kind)
     await bench.stage.check()
     homing = asyncio.create_task(bench.stage.home())
-    await asyncio.sleep(0.3)
-    assert bench.board.is_moving
+    await asyncio.sleep(after_s)
+    assert bench.board.moved_since(now_s() - 0.03)
     bench.stage.halt()
     halted_s = now_s()
     with pytest.raises(HardwareError, match="halted"):
         await homing
-    await asyncio.sleep(5)
+    await asyncio.sleep(20)
     assert not bench.board.moved_since(halted_s + 0.01)
     await bench.assert_recovers()
 

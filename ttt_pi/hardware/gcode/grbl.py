@@ -12,7 +12,6 @@ from ttt_pi.hardware.gcode.settings import Point3, StageSettings
 # long as braking does, and leave the tool on.
 RESET, REPORT = "\x18", "?"
 REPORT_EVERY_S = 0.2  # the most that GRBL's authors advise
-STRAY_MM = 1.0
 BANNER = re.compile(r"Grbl(?:HAL)? (\d+\.\d+)\w*")
 
 IDLE_DELAY, IN_INCHES, SOFT_LIMITS, HOMING, HOMES_TO_MIN, PULL_OFF, LASER = (
@@ -155,7 +154,7 @@ class Grbl(Dialect):
         else:
             self._reported_mm = self._point(named.get("MPos", []))
         # GRBL has no checksums, so a changed digit shows only in where it goes.
-        if self._route and self._route.distance_mm(self._reported_mm) > STRAY_MM:
+        if self._route and not self._route.sighted(self._reported_mm, self._link.now_s()):
             raise HardwareError(
                 "the gantry left its route, so noise has changed a command. Use a short, "
                 "shielded USB cable"

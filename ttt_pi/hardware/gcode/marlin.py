@@ -15,7 +15,9 @@ from ttt_pi.hardware.gcode.settings import Point3, StageSettings
 # Never numbered: without EMERGENCY_PARSER, Marlin spots them only at the very start of a line.
 QUICK_STOP, KILL = "M410", "M112"
 SETTLE_S = 8.0  # each quick stop deafens it for a second, and a boot screen for several
+STROKE_STOPS_S = tuple(half / 2 for half in range(1, 25))  # one is waiting as each stroke begins
 MOST_RESENDS = 5
+CLEARANCE_MM = 1.0  # its coordinates begin on the switches, and a move to there would trip them
 # Millimetres, absolute, true speed, motors always held, soft limits on, no bed levelling.
 MODES = ("G21", "G90", "M220 S100", "M84 S0", "M211 S1", "M420 S0")
 OPTIONAL = (*MODES, "M211", "M503")  # a build may lack these
@@ -29,9 +31,10 @@ class Marlin(Dialect):
         super().__init__(link, settings, name)
         self._number, self._line = 0, ""
         self._must_resend, self._resends = False, 0
-        self._is_homing = False
+        self._is_homing = self._has_emergency_parser = False
         self._low_mm: Point3 = (0, 0, 0)
-        self._high_mm = settings.travel_mm
+        x, y, z = (travel_mm + 2 * CLEARANCE_MM for travel_mm in settings.travel_mm)
+        self._high_mm = x, y, z
 
     async def set_up(self) -> None:
         await self._fall_into_step()
@@ -41,7 +44,8 @@ class Marlin(Dialect):
             await self.ask(mode)
         await self._read_travel()
         await self._read_limits()
-        if "Cap:EMERGENCY_PARSER:1" not in await self.ask("M115"):
+        self._has_emergency_parser = "Cap:EMERGENCY_PARSER:1" in await self.ask("M115")
+        if not self._has_emergency_parser:
             self.advice.append("build it with EMERGENCY_PARSER, so that nothing can delay STOP")
         if self._settings.tool_on:
             self.advice.append("put the tool on the GPIO pin: an M-code ends a second after STOP")
@@ -62,7 +66,10 @@ class Marlin(Dialect):
             self._low_mm, self._high_mm = self._point(numbers[:3]), self._point(numbers[3:])
         else:
             self.advice.append("build it with software endstops, so that it too keeps the travel")
-        spans_mm = [high - low for low, high in zip(self._low_mm, self._high_mm, strict=True)]
+        spans_mm = [
+            high - low - 2 * CLEARANCE_MM
+            for low, high in zip(self._low_mm, self._high_mm, strict=True)
+        ]
         self._require_travel(spans_mm, "build it with a larger X_, Y_ or Z_MAX_POS")
 
     async def _read_limits(self) -> None:
@@ -90,7 +97,7 @@ class Marlin(Dialect):
         )
         # Some builds end in the bed's middle, which counts as the low end.
         x, y, z = (
-            high - travel if at - low > 0.75 * (high - low) else low
+            high - CLEARANCE_MM - travel if at - low > 0.75 * (high - low) else low + CLEARANCE_MM
             for at, low, high, travel in ends
         )
         return x, y, z
@@ -106,9 +113,13 @@ class Marlin(Dialect):
         return self._point(list(reports[-1].groups()) if reports else [])
 
     def halt(self) -> None:
-        # A quick stop ends only one stroke of homing, and Marlin may go on to the next.
-        commands = [KILL] if self._is_homing else [QUICK_STOP, self._settings.tool_off]
-        self._link.write("".join(f"\n{command}" for command in commands if command) + "\n")
+        """A quick stop ends only one stroke of homing, and a kill alone takes 0.6 s to act."""
+        then = self._settings.tool_off
+        if self._is_homing and self._has_emergency_parser:  # which would put a kill first
+            self._link.write_again_later(f"{QUICK_STOP}\n", STROKE_STOPS_S)
+        elif self._is_homing:
+            then = KILL
+        self._link.write(f"\n{QUICK_STOP}\n" + (f"{then}\n" if then else ""))
 
     def _framed(self, command: str) -> str:
         self._number += 1

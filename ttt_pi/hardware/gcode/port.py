@@ -4,7 +4,7 @@ import asyncio
 import errno
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Protocol
 
@@ -67,6 +67,17 @@ class Link:
             port.write(text.encode("ascii"))
         except OSError as error:
             raise self._lost(error) from error
+
+    def write_again_later(self, text: str, delays_s: Iterable[float]) -> None:
+        """For as long as the port is open, even if the conversation has been abandoned."""
+
+        def write() -> None:
+            if self._port:
+                with suppress(OSError):
+                    self._port.write(text.encode("ascii"))
+
+        for delay_s in delays_s:
+            asyncio.get_running_loop().call_later(delay_s, write)
 
     def line_if_any(self) -> str | None:
         port = self._usable_port()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ttt_pi.hardware.gcode.settings import Point3
 
 CORNER_MM = 0.01  # both firmwares take a corner as fast as an arc that cuts it by about this
+STRAY_MM, SAME_PLACE_MM = 1.0, 0.05
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class _Leg:
 class Route:
     def __init__(self, points_mm: Sequence[Point3], feeds_mm_s: Sequence[float], limits: Limits):
         self.points_mm = list(points_mm)
-        self._legs = legs = [
+        self.set_off_at_s = 0.0
+        legs = [
             _Leg(start, end, feed, limits)
             for (start, end), feed in zip(pairwise(points_mm), feeds_mm_s, strict=True)
             if math.dist(start, end) > 1e-6
@@ -70,13 +72,23 @@ class Route:
         self._times_s = np.cumsum(np.hstack([0.0, *(steps_s for _, steps_s in tables)]))
         self.duration_s = float(self._times_s[-1])
 
-    def at(self, elapsed_s: float) -> Point3:
+    def at(self, time_s: float) -> Point3:
+        elapsed_s = time_s - self.set_off_at_s
         x, y, z = (float(np.interp(elapsed_s, self._times_s, axis)) for axis in self._places_mm.T)
         return x, y, z
 
-    def distance_mm(self, point_mm: Point3) -> float:
-        nearest = [self.points_mm[0]]
-        for leg in self._legs:
-            along_mm = min(max(0.0, (point_mm - leg.start) @ leg.heading), leg.length_mm)
-            nearest.append(leg.start + along_mm * leg.heading)
-        return min(math.dist(point_mm, near) for near in nearest)
+    def sighted(self, point_mm: Point3, time_s: float) -> bool:
+        """Corrects the timetable by a report. False if that is not on the route."""
+        places_mm = self._places_mm
+        if len(places_mm) == 1:
+            return math.dist(point_mm, places_mm[0]) <= STRAY_MM
+        spans_mm, offsets_mm = np.diff(places_mm, axis=0), point_mm - places_mm[:-1]
+        shares = np.clip(np.sum(offsets_mm * spans_mm, 1) / np.sum(spans_mm**2, 1), 0, 1)
+        misses_mm = np.linalg.norm(offsets_mm - shares[:, None] * spans_mm, axis=1)
+        if misses_mm.min() > STRAY_MM:
+            return False
+        # Where a route passes a place twice, the pass that was about due is the likely one.
+        near = np.flatnonzero(misses_mm <= misses_mm.min() + SAME_PLACE_MM)
+        times_s = np.interp(near + shares[near], range(len(self._times_s)), self._times_s)
+        self.set_off_at_s = float(min(time_s - times_s, key=lambda s: abs(s - self.set_off_at_s)))
+        return True

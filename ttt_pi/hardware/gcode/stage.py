@@ -40,7 +40,6 @@ class Stage:
         self._origin_mm: Point3 | None = None
         self._rest_mm: Point3 = (0, 0, 0)
         self._route: Route | None = None
-        self._set_off_at_s = 0.0
         self._is_moving = False
         self._cut_off: asyncio.TimerHandle | None = None  # set while the tool is on
         self._switching_off: asyncio.Task[None] | None = None
@@ -54,8 +53,7 @@ class Stage:
         """Reckoned from the firmware's speed limits while it moves."""
         if self._origin_mm is None:
             return None
-        elapsed_s = self._loop.time() - self._set_off_at_s
-        at_mm = self._route.at(elapsed_s) if self._route else self._rest_mm
+        at_mm = self._route.at(self._loop.time()) if self._route else self._rest_mm
         return _shifted(at_mm, self._origin_mm, -1)
 
     @property
@@ -71,18 +69,21 @@ class Stage:
             await self._confirm_position(self._dialect or await self._connect())
 
     async def home(self) -> None:
-        """Ends with the tool raised."""
+        """Ends with the tool off and raised."""
         if self._dialect:
             with suppress(HardwareError):  # homing is the cure for whatever this finds
+                await self.tool(False)
                 await self.check()
         async with self._talking():
             dialect = self._dialect or await self._connect()
             self._origin_mm, self._is_moving = None, True
             origin_mm = await dialect.home()
-            x, y, z = self._rest_mm = await dialect.position()
-            top_mm = origin_mm[2] + self.settings.travel_mm[2]
-            if z < top_mm - ARRIVED_MM:  # a 3D printer homes Z downwards
-                await self._follow(dialect, [(x, y, top_mm)], [RAISE_MM_S])
+            x, y, _ = self._rest_mm = await dialect.position()
+            # Marlin ends on its switches, and a 3D printer with Z at the bottom.
+            far_x, far_y, top = _shifted(self.settings.travel_mm, origin_mm)
+            inside_mm = min(max(x, origin_mm[0]), far_x), min(max(y, origin_mm[1]), far_y), top
+            if math.dist(self._rest_mm, inside_mm) > ARRIVED_MM:
+                await self._follow(dialect, [(x, y, top), inside_mm], [RAISE_MM_S] * 2)
             self._origin_mm, self._is_moving = origin_mm, False
 
     async def move(self, points_mm: Sequence[Point3], feed_mm_s: float | Sequence[float]) -> None:
@@ -158,7 +159,7 @@ class Stage:
 
     async def _follow(self, dialect: Dialect, points_mm: list[Point3], feeds: list[float]) -> None:
         self._route = route = Route([self._rest_mm, *points_mm], feeds, dialect.limits)
-        self._set_off_at_s = self._loop.time() + dialect.start_delay_s
+        route.set_off_at_s = self._loop.time() + dialect.start_delay_s
         await dialect.follow(route, feeds)
         self._rest_mm, self._route = route.points_mm[-1], None
         await self._confirm_position(dialect)

@@ -4,11 +4,11 @@ import asyncio
 import math
 
 from ttt_pi.sim.firmware.board import WORD, Board
-from ttt_pi.sim.firmware.machine import Machine
+from ttt_pi.sim.firmware.machine import SWITCH_MM, Machine
 from ttt_pi.sim.firmware.steppers import along
 
 PLANNER_BLOCKS = 15
-PULL_OFF_MM, LOCATE_MM_S, DEBOUNCE_S = 1.0, 5.0, 0.025
+PULL_OFF_MM, LOCATE_MM_S, DEBOUNCE_S = SWITCH_MM, 5.0, 0.025
 HARD_LIMIT, SOFT_LIMIT, RESET_IN_MOTION, RESET_IN_HOMING = 1, 2, 3, 6
 NO_LETTER, BAD_NUMBER, BAD_STATEMENT, DISABLED, NOT_IDLE, LOCKED = 1, 2, 3, 5, 8, 9
 UNSUPPORTED, NO_FEED = 20, 22
@@ -24,7 +24,7 @@ class Grbl(Board):
             self.settings[100 + axis] = machine.steps_per_mm[axis]
             self.settings[110 + axis] = machine.max_speed_mm_s[axis] * 60
             self.settings[120 + axis] = machine.acceleration_mm_s2[axis]
-            self.settings[130 + axis] = machine.travel_mm[axis] + 2 * PULL_OFF_MM
+            self.settings[130 + axis] = machine.span_mm[axis]
         self._is_locked = self._is_homing = self._needs_reset = False
         self._feed_mm_s = 0.0
         super().__init__(machine, baud)
@@ -101,7 +101,7 @@ class Grbl(Board):
         self._is_homing, seek_mm_s = True, self.machine.homing_mm_s
         for axes in ([2], [0, 1]):
             for approach_mm_s in (seek_mm_s, LOCATE_MM_S):
-                for inwards_mm, speed_mm_s in ((-PULL_OFF_MM, approach_mm_s), (0, seek_mm_s)):
+                for inwards_mm, speed_mm_s in ((-SWITCH_MM, approach_mm_s), (0, seek_mm_s)):
                     self._stroke(axes, inwards_mm, speed_mm_s)
                     await self._motion_end()
                     await asyncio.sleep(DEBOUNCE_S)

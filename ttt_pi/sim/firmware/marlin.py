@@ -7,11 +7,12 @@ from collections import deque
 from functools import reduce
 
 from ttt_pi.sim.firmware.board import WORD, Board
-from ttt_pi.sim.firmware.machine import Machine
+from ttt_pi.sim.firmware.machine import SWITCH_MM, Machine
 from ttt_pi.sim.firmware.steppers import along
 
 PLANNER_BLOCKS, QUEUED_COMMANDS = 15, 4
 FIRST_MOVE_DELAY_S, QUICK_STOP_S, KEEP_ALIVE_S, FAN_UPDATE_S = 0.1, 1.0, 2.0, 0.1
+KILL_S = 0.6  # the motors run on while its last words are sent
 BUMP_MM = 3.0
 ACCEPTED = ("G21", "G90", "M84", "M220", "M410")  # change nothing that is simulated
 
@@ -23,7 +24,7 @@ class Marlin(Board):
         self._arriving = bytearray()
         self._last_number = 0
         self._feed_mm_s = 25.0
-        self._deaf_until_s = -math.inf
+        self._deaf_until_s, self._stop_is_waiting = -math.inf, False
         super().__init__(machine, baud)
 
     def trip_limit(self) -> None:
@@ -37,6 +38,7 @@ class Marlin(Board):
 
     def _power_up(self) -> None:
         self._commands.clear()
+        self._stop_is_waiting = False
         self._last_number, self._is_listening = 0, True
         self._say("start", "Marlin 2.1.2", "echo: Free Memory: 4096  PlannerBufferBytes: 1200")
         self._run(self._main())
@@ -52,13 +54,22 @@ class Marlin(Board):
 
     def _act_if_urgent(self, command: str) -> None:
         if command.startswith("M410"):
+            self._stop_is_waiting = True
+            self._stop_if_asked()
+        elif command.startswith("M112"):
+            self._kill("M112 Shutdown")
+
+    def _stop_if_asked(self) -> None:
+        if self._stop_is_waiting and self._loop.time() >= self._deaf_until_s - 1e-9:
             self._stop_dead()
-            self._deaf_until_s = self._loop.time() + QUICK_STOP_S
-        elif command.startswith("M112"):  # only a reset ends this, and a fan stays as it is
-            self._stop_dead()
-            self._say("echo:M112 Shutdown", "Error:Printer halted. kill() called!")
-            self._is_listening = False
-            self._run(None)
+            self._stop_is_waiting, self._deaf_until_s = False, self._loop.time() + QUICK_STOP_S
+
+    def _kill(self, why: str) -> None:
+        """Only a reset ends this, and a fan stays as it is."""
+        self._say(f"echo:{why}", "Error:Printer halted. kill() called!")
+        self._is_listening = False
+        self._run(None)
+        self._loop.call_later(KILL_S, self._stop_dead)
 
     def _say(self, *lines: str) -> None:
         self.transmit("".join(f"{line}\n" for line in lines).encode("latin-1"))
@@ -96,6 +107,8 @@ class Marlin(Board):
     async def _main(self) -> None:
         while True:
             await self._until(lambda: self._deaf_until_s if self._commands else math.inf)
+            self._stop_if_asked()
+            await self._until(lambda: self._deaf_until_s)
             keeping_alive = self._loop.create_task(self._keep_alive())
             try:
                 await self._execute(self._commands[0])
@@ -146,7 +159,7 @@ class Marlin(Board):
             ],
             "M211": [
                 "  M211 S1 ; ON",
-                f"  Min:  {xyz((0, 0, 0))}   Max:  {xyz(machine.travel_mm)}",
+                f"  Min:  {xyz((0, 0, 0))}   Max:  {xyz(machine.span_mm)}",
             ],
             "M503": [
                 f"echo:  M203 {xyz(machine.max_speed_mm_s)} E25.00",
@@ -164,8 +177,8 @@ class Marlin(Board):
         self._feed_mm_s = values.get("F", 0) / 60 or self._feed_mm_s
         planned_mm = along(self._steppers.goal_mm, self._zero_mm, -1)
         goal_mm = [
-            min(max(0.0, values.get(axis, at)), travel)
-            for axis, at, travel in zip("XYZ", planned_mm, self.machine.travel_mm, strict=True)
+            min(max(0.0, values.get(axis, at)), span)
+            for axis, at, span in zip("XYZ", planned_mm, self.machine.span_mm, strict=True)
         ]
         await self._until(lambda: self._steppers.room_at_s(PLANNER_BLOCKS))
         if self._loop.time() >= self._deaf_until_s:
@@ -173,13 +186,18 @@ class Marlin(Board):
 
     async def _home(self) -> None:
         """A quick stop ends only the stroke that is under way."""
+        await self._motion_end()
         speed_mm_s = self.machine.homing_mm_s
         for axis in (2, 0, 1) if self.machine.homes_to_max[2] else (0, 1, 2):
             for inwards_mm, share in ((0, 1), (BUMP_MM, 1), (0, 0.25)):
+                self._stroke([axis], inwards_mm - SWITCH_MM, speed_mm_s * share)
+                goal_mm = self._steppers.goal_mm
+                self._stop_if_asked()
                 await self._motion_end()
-                self._stroke([axis], inwards_mm, speed_mm_s * share)
-        await self._motion_end()
-        self._zero_mm = (0, 0, 0)
+                if not inwards_mm and self._steppers.goal_mm != goal_mm:
+                    self._kill("Homing Failed")
+                    await asyncio.Future()
+        self._zero_mm = (-SWITCH_MM, -SWITCH_MM, -SWITCH_MM)
 
     async def _motion_end(self) -> None:
         await self._until(lambda: max(self._steppers.stops_at_s, self._deaf_until_s))

@@ -46,7 +46,7 @@ class _Phase:
 class Steppers:
     def __init__(self, machine: Machine, clock: Callable[[], float]) -> None:
         self.goal_mm = machine.start_mm
-        self.stops_at_s = self._starts_at_s = -math.inf
+        self.stops_at_s = self._starts_at_s = self._rested_from_s = -math.inf
         self._machine, self._clock = machine, clock
         self._blocks: list[_Block] = []
         self._phases = [_Phase(clock(), machine.start_mm)]
@@ -70,7 +70,7 @@ class Steppers:
         if self._blocks:
             block.most_entry_mm_s = _junction_speed(self._blocks[-1], block)
         else:
-            self._starts_at_s = now_s + start_delay_s
+            self._rested_from_s, self._starts_at_s = self.stops_at_s, now_s + start_delay_s
         self._blocks.append(block)
         self.goal_mm = end_mm
         self._plan(now_s)
@@ -82,7 +82,8 @@ class Steppers:
         slip_mm = SLIP_MM if speed_mm_s > SLIPS_ABOVE_MM_S else 0.0
         self.goal_mm = along(at_mm, self._phases[-1].heading, slip_mm)
         self._phases.append(_Phase(now_s, self.goal_mm))
-        self._blocks, self.stops_at_s = [], min(self.stops_at_s, now_s)
+        last_step_s = now_s if now_s > self._starts_at_s else self._rested_from_s
+        self._blocks, self.stops_at_s = [], min(self.stops_at_s, last_step_s)
         return along(self.goal_mm, at_mm, -1)
 
     def _phase_at(self, time_s: float) -> int:
