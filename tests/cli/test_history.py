@@ -33,7 +33,7 @@ def test_games_go_from_one_history_to_another(ttt_pi, tmp_path):
     ttt_pi("history", "--export", "all.SGF")
     assert "Added 2" in ttt_pi("history", "--simulated", "--import", "all.SGF").out
     ttt_pi("history", 1, "--simulated", "--export", "one.csv")
-    assert (tmp_path / "one.csv").read_text("utf-8").splitlines()[1].endswith("1 2 4 7 5 6 9")
+    assert (tmp_path / "one.csv").read_text("utf-8").endswith("1 2 4 7 5 6 9,tictactoe,3,3\n")
 
 
 @pytest.mark.parametrize(

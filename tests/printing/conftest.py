@@ -102,7 +102,7 @@ def joined():
                 corner = its_corner + _outermost(theirs, axis, 1) - _outermost(ours, axis, -1)
             laid[row, column] = bgr, corner
             left, top = _cut(bgr, 0) if column else 0, _cut(bgr, 1) if row else 0
-            x, y = np.round(corner).astype(int) + (left, top)
+            x, y = np.round(np.add(corner, (left, top))).astype(int)
             kept = bgr[top:, left:]
             whole[y : y + kept.shape[0], x : x + kept.shape[1]] = kept
         return Paper(whole[: y + kept.shape[0], : x + kept.shape[1]])

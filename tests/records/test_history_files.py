@@ -60,7 +60,7 @@ def test_files_as_people_save_them(tmp_path, content):
         (b"(;SZ[3];B[dd])", "off the board"),
         (b"(;SZ[3])", "no moves"),
         (b"(;SZ[3]PB[\x1b];B[aa])", "control character"),
-        (GOOD.encode() + b"(;GM[4]SZ[15]RU[renju];B[hh])", "game 2: it is 5 in a row on 15"),
+        (GOOD.encode() + b"(;GM[4]SZ[15]RU[renju])", "game 2: it has no moves"),
     ],
     ids=range(11),
 )
@@ -83,6 +83,7 @@ def test_csv_has_a_row_for_each_game():
     assert list(row.values()) == [
         *("7", "2023-11-14 22:13:20", '李, "Anne-Marie"', "ttt-pi (perfect)"),
         *("perfect", "finished", "B", "1 2 4 7 5 6 9"),
+        *("tictactoe", "3", "3"),
     ]
 
 

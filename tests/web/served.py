@@ -109,4 +109,4 @@ class Client:
 def on_the_table(state):
     """The position that really lies there, whatever the robot believes."""
     pieces = {piece["cell"]: piece["colour"] for piece in state["simulation"]["pieces"]}
-    return "".join(pieces.get(cell, ".") for cell in range(1, 10))
+    return "".join(pieces.get(cell, ".") for cell in range(1, len(state["position"]) + 1))

@@ -64,7 +64,11 @@ def placing(*pieces):
         ("simulation/move", {"piece": 0, "to": [85, 0]}, "another piece"),
         ("simulation/fault", {"name": "fire", "on": True}, "choose from"),
         ("simulation/layout", {"what": "test_piece"}, "lay that first"),
-        ("games", b"(;GM[4]SZ[15]RU[renju];B[hh])", "only tic-tac-toe"),
+        ("games", b"(;GM[4]SZ[25]RU[renju];B[hh])", "not supported"),
+        ("orders", PLAY | {"moves": [10]}, "1 to 9"),
+        ("setup", {"game": "chess"}, "gomoku"),
+        ("simulation/add", {"colour": "B", "to": 10}, "1 to 9"),
+        ("simulation/layout", {"what": "trays"}, "no trays"),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -44,7 +44,7 @@ def test_a_whole_game_by_dragging(page, panel):
         assert on_the_table(state) == state["position"]
     expect(page.locator("#headline")).to_have_text("A draw")
     expect(page.locator("#chart button[aria-current]")).to_have_text("game_over")
-    assert page.locator("#picture").evaluate("picture => picture.naturalWidth") == 640
+    expect(page.locator("#picture")).to_have_js_property("naturalWidth", 640)
     expect(page.locator("#overlay .ring:not(.spare)")).to_have_count(9)
 
     page.get_by_role("link", name="History").click()

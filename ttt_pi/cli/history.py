@@ -14,9 +14,13 @@ from ttt_pi.cli.options import ConfigOption, JsonOption
 from ttt_pi.config import load_config
 from ttt_pi.errors import InputError
 from ttt_pi.files import require_writable, write_atomically
+from ttt_pi.game.analysis import Value
 from ttt_pi.game.colour import Colour
+from ttt_pi.game.notation import cell_name
+from ttt_pi.game.rules import TICTACTOE, Game, Rules
 from ttt_pi.records.exchange import EXPORTS, import_sgf
-from ttt_pi.records.history import LARGEST_NUMBER, LARGEST_PAGE, PAGE_SIZE, Entry, History
+from ttt_pi.records.hints import MISSING_EXTRA, lacks_extra
+from ttt_pi.records.history import LARGEST_NUMBER, LARGEST_PAGE, PAGE_SIZE, Entry, History, game_of
 from ttt_pi.records.journal import DRAW, Journal
 from ttt_pi.records.review import Verdict, review
 
@@ -32,6 +36,10 @@ def command(
         int | None, typer.Option(min=1, max=LARGEST_NUMBER, help="List games older than this one.")
     ] = None,
     leaders: Annotated[bool, typer.Option("--leaders", help="Show the leaderboard.")] = False,
+    game: Annotated[
+        Game | None,
+        typer.Option(case_sensitive=False, help="Whose leaderboard. Default: the config's game."),
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(help="Write every game, or the one, to a .sgf or .csv file.")
     ] = None,
@@ -47,7 +55,10 @@ def command(
     """List, review, export and import games."""
     if leaders + (source is not None) + (number is not None or export is not None) > 1:
         raise InputError("--leaders and --import each go alone, with no game number or --export")
-    journal = Journal(load_config(config).state_directory / (SIMULATED if simulated else ""))
+    if game and not leaders:
+        raise InputError("--game chooses a leaderboard; add --leaders")
+    settings = load_config(config)
+    journal = Journal(settings.state_directory / (SIMULATED if simulated else ""))
     history = History(journal)
     if source:
         imported = _import(journal, source)
@@ -56,7 +67,7 @@ def command(
     elif export:
         _export(export, history.batches() if number is None else [[history.entry(number)]])
     elif leaders:
-        _print_leaders(history, as_json)
+        _print_leaders(history, game or settings.game.name, as_json)
     elif number is not None:
         _print_review(history.entry(number), as_json)
     else:
@@ -78,33 +89,45 @@ def _print(rows: Iterable[tuple[object, str]], as_json: bool) -> None:
 def _line(entry: Entry) -> str:
     game = entry.game
     black, white = (entry.player(colour) or "?" for colour in Colour)
+    grid = game.rules.grid
+    kind = f"  ({game_of(game.rules)}, {grid.rows}x{grid.columns})" * (game.rules != TICTACTOE)
     return (
         f"{entry.number:5}  {datetime.fromtimestamp(game.started_at):%Y-%m-%d %H:%M}  "
-        f"{RESULTS.get(game.result, game.progress):9}  {black} v {white}"
+        f"{RESULTS.get(game.result, game.progress):9}  {black} v {white}{kind}"
     )
 
 
 def _print_review(entry: Entry, as_json: bool) -> None:
+    if lacks_extra(rules := entry.game.rules):
+        typer.echo(MISSING_EXTRA, err=True)
     verdicts = review(entry.game)
-    lines = [f"{n:5}. {_comment(verdict)}" for n, verdict in enumerate(verdicts, 1)]
+    lines = [f"{n:5}. {_comment(verdict, rules)}" for n, verdict in enumerate(verdicts, 1)]
     value = {**entry.summary(), "review": list(map(asdict, verdicts))}
     _print([(value, "\n".join([_line(entry), *lines]))], as_json)
 
 
-def _comment(verdict: Verdict) -> str:
-    text = f"{verdict.colour.word} {verdict.cell}  {verdict.position}"
+def _comment(verdict: Verdict, rules: Rules) -> str:
+    def name(cell: int) -> str:
+        return str(cell) if rules == TICTACTOE else cell_name(rules.grid, cell - 1)
+
+    text = f"{verdict.colour.word} {name(verdict.cell)}"
+    text += f"  {verdict.position}" * (rules == TICTACTOE)
+    better = f"{' or '.join(map(name, verdict.best_cells))} would {verdict.best_value}"
     if verdict.is_mistake:
-        kind = "the deciding mistake" if verdict.is_deciding else "a mistake"
-        text += f"  {kind}: {' or '.join(map(str, verdict.best_cells))} would {verdict.best_value}"
+        return f"{text}  {'the deciding mistake' if verdict.is_deciding else 'a mistake'}: {better}"
+    if verdict.is_first_lost:
+        return f"{text}  proven lost from here on"
+    if verdict.best_value is Value.WIN and verdict.value is Value.UNKNOWN:
+        return f"{text}  {better}; this move is not proven to"
     return text
 
 
-def _print_leaders(history: History, as_json: bool) -> None:
+def _print_leaders(history: History, game: Game, as_json: bool) -> None:
     if not as_json:
         print("level     won  drawn  lost  name")
     rows = [
         (asdict(row), f"{row.level:8} {row.wins:4} {row.draws:6} {row.losses:5}  {row.name}")
-        for row in history.leaderboard()
+        for row in history.leaderboard(game)
     ]
     _print(rows, as_json)
 

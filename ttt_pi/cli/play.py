@@ -19,15 +19,19 @@ from ttt_pi.calibration.record import CalibrationStore
 from ttt_pi.cli.history import SIMULATED
 from ttt_pi.cli.hosting import panel_for
 from ttt_pi.cli.options import ConfigOption, SeedOption
+from ttt_pi.cli.overrides import BoardSizeOption, GameOption, overridden, with_game
 from ttt_pi.cli.panel import links
-from ttt_pi.cli.simulation import check_arm, config_for, robot_on, wires_of
+from ttt_pi.cli.pretend import config_on, follow_game, rig_for
+from ttt_pi.cli.simulation import robot_on, wires_of
 from ttt_pi.cli.terminal import TerminalGame
 from ttt_pi.cli.wiring import running_robot, running_with_human_arm
 from ttt_pi.config import CameraSettings, Config, GameSettings, load_config
 from ttt_pi.errors import InputError
 from ttt_pi.game.player import Level
+from ttt_pi.game.rules import GOMOKU
 from ttt_pi.hardware.service import AlreadyRunningError, only_instance
 from ttt_pi.hardware.wires import RASPBERRY_PI, Wires
+from ttt_pi.records.hints import MISSING_EXTRA, lacks_extra
 from ttt_pi.sim.clock import simulate
 from ttt_pi.sim.person import Person
 from ttt_pi.sim.referee import Referee
@@ -51,8 +55,14 @@ def command(
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the panel in a browser.")] = True,
     arm: Annotated[
-        str, typer.Option(help="An arm to simulate, or `human` for a webcam and your own hands.")
-    ] = "scara",
+        str | None,
+        typer.Option(
+            help="An arm to simulate, or `human` for a webcam and your own hands. "
+            "Default: the smallest that reaches the board."
+        ),
+    ] = None,
+    game: GameOption = None,
+    size: BoardSizeOption = None,
     camera: Annotated[
         int | None, typer.Option(min=0, max=63, help="Which webcam, with --arm human.")
     ] = None,
@@ -73,19 +83,23 @@ def command(
     """Play the robot in your browser, on a simulated rig. You may cheat."""
     if not SLOWEST_PACE <= pace <= FASTEST_PACE:
         raise InputError(f"--pace must be from {SLOWEST_PACE:g} to {FASTEST_PACE:g}")
-    settings = _with_options(load_config(config), port, level)
-    if arm.lower() == HUMAN:
+    settings = with_game(load_config(config), game, size)
+    settings = overridden(settings, panel={"port": port}, game={"level": level})
+    if lacks_extra(settings.setup.rules):
+        print(MISSING_EXTRA, file=sys.stderr)
+    if arm and arm.lower() == HUMAN:
         if terminal:
             raise InputError("--arm human needs the panel; leave out --terminal")
         if camera is not None or "camera" not in settings.model_fields_set:
             webcam = CameraSettings(kind="usb", index=camera or 0)
             settings = settings.model_copy(update={"camera": webcam})
+        settings = overridden(settings, gomoku={"size": settings.gomoku.size or GOMOKU.grid.rows})
         with only_instance(settings.state_directory):
             asyncio.run(_show(human_panel(settings), settings, browser))
         return
-    spec = RigSpec(seed, wear=wear, arm=check_arm(arm))
+    spec = rig_for(settings, arm, RigSpec(seed, wear=wear))
     if terminal:
-        simulate(_play_by_typing(spec, settings.game.level, colour))
+        simulate(_play_by_typing(spec, settings, colour))
         return
     if wear is WearLevel.CHEAP:
         print("This rig is cheap and worn. Calibrate it first, under Set-up.")
@@ -97,18 +111,15 @@ def command(
 
 @asynccontextmanager
 async def simulated_panel(spec: RigSpec, settings: Config) -> AsyncIterator[int]:
-    """Of `settings`, only what does not describe the hardware is used."""
     cv2.setNumThreads(1)  # small frames gain nothing from more
     person = Person(Rig(spec))
-    config = config_for(person.rig, settings.state_directory)
-    config = config.model_copy(update={"game": settings.game, "panel": settings.panel})
+    config, sandbox = config_on(person.rig, settings), Sandbox(person)
     await person.set_out_pieces()
     wires = wires_of(person.rig)
-    async with (
-        running_robot(config, wires) as controller,
-        panel_for(config, wires, controller, Sandbox(person)) as port,
-    ):
-        yield port
+    async with running_robot(config, wires) as controller:
+        follow_game(controller, sandbox, config.setup.layout)
+        async with panel_for(config, wires, controller, sandbox) as port:
+            yield port
 
 
 @asynccontextmanager
@@ -132,19 +143,15 @@ async def _show(panel: AbstractAsyncContextManager[int], config: Config, browser
         await stopping.wait()
 
 
-async def _play_by_typing(spec: RigSpec, level: Level, colour: Side) -> None:
+async def _play_by_typing(spec: RigSpec, settings: Config, colour: Side) -> None:
     person = Person(Rig(spec))
-    async with robot_on(person.rig, game=GameSettings(level=level)) as controller:
+    config = config_on(person.rig, settings)
+    game = GameSettings(name=config.game.name, level=config.game.level)
+    async with robot_on(person.rig, game=game, gomoku=config.gomoku) as controller:
         if spec.wear is WearLevel.CHEAP:
             print("The robot is calibrating itself...")
             await Referee(person).calibrate()
         await TerminalGame(person, controller).play(colour)
-
-
-def _with_options(config: Config, port: int | None, level: Level | None) -> Config:
-    panel = config.panel.model_copy(update={} if port is None else {"port": port})
-    game = config.game.model_copy(update={"level": level or config.game.level})
-    return config.model_copy(update={"panel": panel, "game": game})
 
 
 @contextmanager

@@ -8,22 +8,28 @@ import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+
+from sgfmill import sgf_grammar
 
 from ttt_pi.errors import InputError
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.player import Level
-from ttt_pi.game.rules import TICTACTOE, Position
+from ttt_pi.game.rules import GOMOKU, TICTACTOE
 from ttt_pi.records import sgf
-from ttt_pi.records.history import Entry
+from ttt_pi.records.history import Entry, describe_rules, game_of
 from ttt_pi.records.journal import Journal, Progress, StoredGame
 from ttt_pi.records.names import clean_name
 from ttt_pi.records.record import Record
 
-CSV_COLUMNS = ("number", "started_utc", "black", "white", "level", "progress", "result", "moves")
+CSV_COLUMNS = (
+    *("number", "started_utc", "black", "white", "level", "progress", "result", "moves"),
+    *("game", "rows", "columns"),
+)
 # What makes a spreadsheet compute a cell. Chinese editions take the full-width forms too.
 _FORMULA = re.compile(r"(^|(?<=[;\t]))(?=[\s\"]*[-+=@\uff0d\uff0b\uff1d\uff20])")
+_TOO_SMALL_FOR_FIVE = re.compile(rb"\s*[34]\b")
 _CHARSET = re.compile(rb"CA\s*\[\s*([\w-]{1,20})\s*\]")
 
 Batches = Iterable[list[Entry]]
@@ -52,9 +58,11 @@ EXPORTS = {"sgf": as_sgf, "csv": as_csv}
 def import_sgf(journal: Journal, content: bytes) -> Imported:
     """Every game in the file, or if any is refused, none."""
     games, seen = [], Counter[str]()
-    for number, record in enumerate(sgf.loads(_decode(content), TICTACTOE), 1):
+    for number, record in enumerate(_records(_decode(content)), 1):
         # The same file gives the same keys, so importing it twice adds nothing.
-        digest = hashlib.sha256(repr((record.moves, record.black, record.white)).encode())
+        rules = () if record.rules == TICTACTOE else describe_rules(record.rules).values()
+        facts = record.moves, record.black, record.white, *map(str, rules)
+        digest = hashlib.sha256(repr(facts).encode())
         seen[key := digest.hexdigest()[:32]] += 1
         try:
             games.append(_stored(record, f"{key}-{seen[key]}"))
@@ -62,6 +70,18 @@ def import_sgf(journal: Journal, content: bytes) -> Imported:
             raise InputError(f"game {number}: {error}") from None
     added = journal.add(games)
     return Imported(added, len(games) - added)
+
+
+def _records(text: str) -> Iterator[Record]:
+    """A game that does not give its rules is tic-tac-toe on a small board, and otherwise gomoku."""
+    try:
+        trees = sgf_grammar.parse_sgf_collection(text.encode())
+    except ValueError as error:
+        raise InputError(f"this is not SGF: {error}") from None
+    for tree in trees:
+        size = tree.sequence[0].get("SZ", [b"3"])[0]
+        assumed = TICTACTOE if _TOO_SMALL_FOR_FIVE.match(size) else GOMOKU
+        yield from sgf.loads(sgf_grammar.serialise_game_tree(tree, wrap=None).decode(), assumed)
 
 
 def _decode(content: bytes) -> str:
@@ -77,21 +97,15 @@ def _decode(content: bytes) -> str:
 
 
 def _stored(record: Record, key: str) -> StoredGame:
-    rules, grid = record.rules, record.rules.grid
-    if rules != TICTACTOE:
-        raise InputError(
-            f"it is {rules.line_length} in a row on {grid.rows} × {grid.columns}, "
-            "and the history holds only tic-tac-toe"
-        )
     if not record.moves:
         raise InputError("it has no moves")
-    progress = Progress.FINISHED if Position.after(record.moves).outcome else Progress.ABANDONED
-    return StoredGame(
-        *(key, time.time(), rules, "", Level.PERFECT, progress, record.moves),
+    game = StoredGame(
+        *(key, time.time(), record.rules, "", Level.PERFECT, Progress.ABANDONED, record.moves),
         black_name=clean_name(record.black),
         white_name=clean_name(record.white),
         imported=True,
     )
+    return replace(game, progress=Progress.FINISHED) if game.result else game
 
 
 def _record(entry: Entry) -> Record:
@@ -111,6 +125,7 @@ def _csv_row(entry: Entry) -> tuple[object, ...]:
         game.progress,
         game.result,
         " ".join(str(cell + 1) for cell in game.moves),
+        *(game_of(game.rules), game.rules.grid.rows, game.rules.grid.columns),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ttt_pi.errors import InputError
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.player import Level
+from ttt_pi.game.rules import TICTACTOE, Game, Rules
 from ttt_pi.records.journal import DRAW, Journal, StoredGame, game_in
 
 PAGE_SIZE, LARGEST_PAGE = 20, 100
@@ -18,6 +19,7 @@ _STANDINGS = f"""
     FROM (
         SELECT CASE robot WHEN 'B' THEN white_name ELSE black_name END AS name, robot, result
         FROM games WHERE level = ? AND robot IN ('B', 'W') AND result != '' AND NOT given
+            AND variant = ? AND (rows = 3 AND columns = 3) = ?
     )
     WHERE name != '' GROUP BY name COLLATE NOCASE
     ORDER BY 2 * wins + draws DESC, losses, name LIMIT {LEADERS_PER_LEVEL}
@@ -26,6 +28,23 @@ _STANDINGS = f"""
 
 class NoSuchGameError(InputError):
     """The journal has no game of that number."""
+
+
+def game_of(rules: Rules) -> Game:
+    """The name that these rules go by, whatever the board's size."""
+    if rules == TICTACTOE:
+        return Game.TICTACTOE
+    of_stones = (game for game in Game if game is not Game.TICTACTOE)
+    return next(game for game in of_stones if game.rules().variant is rules.variant)
+
+
+def describe_rules(rules: Rules) -> dict[str, object]:
+    return {
+        "game": game_of(rules),
+        "rows": rules.grid.rows,
+        "columns": rules.grid.columns,
+        "line_length": rules.line_length,
+    }
 
 
 @dataclass(frozen=True)
@@ -53,6 +72,7 @@ class Entry:
             "result": game.result or None,
             "moves": [cell + 1 for cell in game.moves],
             "imported": game.imported,
+            "rules": describe_rules(game.rules),
         }
 
 
@@ -96,10 +116,11 @@ class History:
                     return Entry(number, game)
         raise NoSuchGameError(f"there is no game {number}; the history lists their numbers")
 
-    def leaderboard(self) -> list[Standing]:
+    def leaderboard(self, game: Game = Game.TICTACTOE) -> list[Standing]:
         """Named people against the robot, the hardest level first. A win is worth two draws."""
+        which = game.rules().variant, game is Game.TICTACTOE
         return [
             Standing(level, *row)
             for level in reversed(Level)
-            for row in self._journal.select(_STANDINGS, (level,))
+            for row in self._journal.select(_STANDINGS, (level, *which))
         ]

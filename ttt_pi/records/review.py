@@ -1,16 +1,16 @@
-"""What each move of a small game is worth, and where a game was thrown away."""
+"""What each move of a game was worth, and where it was thrown away, as far as can be proven."""
 
+import time
 from dataclasses import dataclass, replace
-from functools import cache
+from itertools import accumulate
 
-from ttt_pi.game.analysis import Value
+from ttt_pi.game.analysis import Limit, Value
 from ttt_pi.game.colour import Colour
-from ttt_pi.game.rules import Position, Rules
-from ttt_pi.game.solver import Solver
+from ttt_pi.game.rules import TICTACTOE, Position
+from ttt_pi.records.hints import FOR_THE_OTHER, analyse, cell_values, value_of_ending, warm_up
 from ttt_pi.records.journal import StoredGame
 
-_WORST_FIRST = (Value.LOSS, Value.DRAW, Value.WIN)
-_FOR_THE_OTHER = dict(zip(_WORST_FIRST, reversed(_WORST_FIRST), strict=True))
+GAME_S, NODES_A_MOVE = 5.0, 30_000
 
 
 @dataclass(frozen=True)
@@ -22,45 +22,60 @@ class Verdict:
     position: str  # afterwards
     value: Value
     best_value: Value
-    best_cells: tuple[int, ...]
+    best_cells: tuple[int, ...]  # proven to give `best_value`; on a large board, just one of them
+    is_mistake: bool  # both values are proven, and they differ
     is_deciding: bool = False
-
-    @property
-    def is_mistake(self) -> bool:
-        return self.value is not self.best_value
+    is_first_lost: bool = False  # the loser's moves are proven lost from this one on
 
 
-def cell_values(position: Position) -> dict[int, Value]:
-    """What playing in each free cell, counted from 1, leads to if both sides then play best."""
-    return {cell + 1: _value_for_mover(position.play(cell)) for cell in position.legal_moves()}
+def positions_of(game: StoredGame) -> list[Position]:
+    """From the empty board to the last."""
+    return list(accumulate(game.moves, Position.play, initial=Position.empty(game.rules)))
 
 
 def review(game: StoredGame) -> list[Verdict]:
     """The deciding mistake is the loser's last: after it, the game could not be saved."""
-    verdicts, position = [], Position.empty(game.rules)
-    for move in game.moves:
-        colour, values = position.to_move, cell_values(position)
-        best = max(values.values(), key=_WORST_FIRST.index)
-        best_cells = tuple(cell for cell, value in values.items() if value is best)
-        position = position.play(move)
-        verdicts.append(
-            Verdict(colour, move + 1, position.cells, values[move + 1], best, best_cells)
-        )
-    if position.outcome and (winner := position.outcome.winner):
-        for index, verdict in reversed(list(enumerate(verdicts))):
-            if verdict.is_mistake and verdict.colour is not winner:
-                verdicts[index] = replace(verdict, is_deciding=True)
+    positions = positions_of(game)
+    verdicts = _verdicts(positions, game.moves)
+    outcome = positions[-1].outcome
+    if outcome and outcome.winner:
+        # The loser moved last but one, and every other move before that.
+        index = len(verdicts) - 2
+        while index >= 2 and not verdicts[index].is_mistake:
+            if verdicts[index - 2].value is not Value.LOSS:
                 break
+            index -= 2
+        first = verdicts[index]
+        verdicts[index] = replace(
+            first, is_deciding=first.is_mistake, is_first_lost=first.value is Value.LOSS
+        )
     return verdicts
 
 
-def _value_for_mover(after: Position) -> Value:
-    if after.outcome:
-        return Value.WIN if after.outcome.winner else Value.DRAW
-    return _FOR_THE_OTHER[_solver(after.rules).analyse(after).value]
+def _verdicts(positions: list[Position], moves: tuple[int, ...]) -> list[Verdict]:
+    """From the end backwards, so that each proof helps with the one before it."""
+    warm_up(positions[0].rules)
+    deadline_s = time.monotonic() + GAME_S
 
+    def limit(searches_left: int) -> Limit:
+        return Limit((deadline_s - time.monotonic()) / searches_left, NODES_A_MOVE)
 
-@cache
-def _solver(rules: Rules) -> Solver:
-    """Not the robot's own, whose table belongs to another thread."""
-    return Solver(rules)
+    last, verdicts = positions[-1], []
+    value = value_of_ending(last) or FOR_THE_OTHER[analyse(last, limit(len(positions))).value]
+    for index in reversed(range(len(moves))):
+        before, cell = positions[index], moves[index] + 1
+        best = analyse(before, limit(index + 1))
+        best_value, best_cells = best.value, (best.move + 1,) * (best.value is not Value.UNKNOWN)
+        if before.rules == TICTACTOE:
+            best_cells = tuple(at for at, v in cell_values(before).items() if v is best_value)
+        elif value is Value.WIN:
+            best_value, best_cells = value, (cell,)
+        elif best_value is Value.LOSS or best_cells == (cell,):
+            value = best_value
+        is_mistake = Value.UNKNOWN not in (value, best_value) and value is not best_value
+        after = positions[index + 1].cells
+        verdicts.append(
+            Verdict(before.to_move, cell, after, value, best_value, best_cells, is_mistake)
+        )
+        value = FOR_THE_OTHER[best_value]
+    return verdicts[::-1]

@@ -2,17 +2,19 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 
 from ttt_pi.errors import InputError
+from ttt_pi.sim.gantry import Gantry
+from ttt_pi.sim.mounting import furnished
 from ttt_pi.sim.person import Person
-from ttt_pi.sim.picture.scene import Hand, Point2, Reflectance
-from ttt_pi.sim.table import Piece
+from ttt_pi.sim.picture.scene import Hand, Point2, random_board
+from ttt_pi.sim.table import SIDES, Piece, Table, random_stone_table
+from ttt_pi.sim.top_view import TRAYS_TURN_DEG, room_mm, top_view
 
-TABLE_MM = (130.0, 90.0)  # half the width and depth that pieces may be put in
 LIGHT_LEFT = {"dim": 0.25, "dark": 0.0}
 RESTING_HAND = Hand((30.0, -10.0, 8.0), -80.0)
 MOST_WAITING = 4
@@ -31,45 +33,55 @@ class Sandbox:
             **dict.fromkeys(LIGHT_LEFT, self._set_light),
             "hand": self._rest_hand,
             "camera": lambda on: setattr(rig.camera, "is_connected", not on),
-            "chip": lambda on: setattr(rig.chip, "answers", not on),
+            **self._wiring_fault(),
             "magnet": partial(setattr, rig.magnet, "is_weak"),
         }
 
     def view(self) -> dict[str, object]:
-        """What really lies there, seen from above, in millimetres."""
-        self._rig.catch_up()
-        table, board = self._table, self._table.board
-        return {
-            "board": {
-                "angle_deg": round(board.angle_deg, 1),
-                "pitch_mm": board.pitch_mm,
-                "paper": _css_colour(board.paper),
-            },
-            "shows_sheet": table.shows_sheet,
-            "piece_diameter_mm": table.piece_diameter_mm,
-            "pieces": list(map(self._describe, table.pieces)),
-            "arm_mm": [_rounded(self._rig.arm.limbs()[0].start_mm)]
-            + [_rounded(limb.end_mm) for limb in self._rig.arm.limbs()],
-            "magnet_is_on": self._rig.magnet.is_on,
-            "hands_mm": [_rounded(hand.fingertip_mm) for hand in table.hands],
-            "faults": {name: name in self._active for name in self._faults},
-        }
+        faults = {name: name in self._active for name in self._faults}
+        return {**top_view(self._rig), "faults": faults}
+
+    def change_board(self, stone_board: tuple[int, float] | None) -> None:
+        """Lays a board of that size and pitch, or with None the contest's, and full spares."""
+        rig, table, rng = self._rig, self._table, self._person.rng
+        rig.catch_up()
+        rig.magnet.held, table.shows_sheet = None, False
+        if stone_board:
+            table.lay(random_stone_table(rng, *stone_board))
+        else:
+            table.lay(Table(random_board(rng), rig.spec.piece_diameter_mm))
+        table.pieces += [Piece(colour, at) for colour in SIDES for at in table.spare_places(colour)]
+        renderer = rig.camera.renderer
+        clear_mm = furnished(renderer.room, rig.build, table).clear_mm
+        renderer.room = replace(renderer.room, clear_mm=clear_mm)
 
     async def move_piece(self, index: int, to: Point2 | int | None) -> None:
-        """To a point, to a cell counted from 0, or with None, back to its column."""
+        """To a point, to a cell counted from 0, or with None, back to its column or bowl."""
         async with self._hand():
             if not 0 <= index < len(self._table.pieces):
                 raise InputError(f"there is no piece {index} on the table")
             piece = self._table.pieces[index]
             if piece is self._rig.magnet.held:
                 raise InputError("the arm is holding that piece")
-            if to is None:
-                await self._person.take_off(piece)
-            else:
+            if to is not None:
                 await self._person.move(piece, self._free_point(piece, to))
+            elif self._table.tray_colour:
+                await self._person.pocket(piece)
+            else:
+                await self._person.take_off(piece)
+
+    async def add_piece(self, colour: str, cell: int) -> None:
+        """From the person's own bowl, or in tic-tac-toe from the spares."""
+        async with self._hand():
+            self._free_point(None, cell)
+            if not (self._table.tray_colour or self._table.spares(colour)):
+                raise InputError("no piece of that colour is left")
+            await self._person.play(colour, cell)
 
     async def turn_board(self, to_deg: float) -> None:
         async with self._hand():
+            if self._table.tray_colour and abs(to_deg) > TRAYS_TURN_DEG:
+                raise InputError(f"between its trays, the board turns only {TRAYS_TURN_DEG}°")
             await self._person.turn_board(to_deg)
 
     async def lay_out(self, what: str) -> None:
@@ -78,6 +90,8 @@ class Sandbox:
             "pieces": person.set_out_pieces,
             "sheet": person.lay_sheet,
             "test_piece": self._add_test_piece,
+            "trays": partial(self._tend_trays, person.refill_trays),
+            "empty_trays": partial(self._tend_trays, self._empty_trays),
         }
         if what not in deeds:
             raise InputError(f"cannot lay out {what!r}; choose from {', '.join(deeds)}")
@@ -110,11 +124,22 @@ class Sandbox:
         self._table.pieces.clear()
         await self._person.add_piece("B", (0.0, 0.0))
 
-    def _free_point(self, piece: Piece, to: Point2 | int) -> Point2:
+    async def _tend_trays(self, deed: Callable[[], Awaitable[None]]) -> None:
+        if self._table.shows_sheet or not self._table.tray_colour:
+            raise InputError("there are no trays on the table")
+        await deed()
+
+    async def _empty_trays(self) -> None:
+        table = self._table
+        table.pieces[:] = [p for p in table.pieces if table.cell_at(p.at_mm) is not None]
+
+    def _free_point(self, piece: Piece | None, to: Point2 | int) -> Point2:
         """A piece dropped in a cell goes to its middle, since a finger on a phone is blunt."""
         table = self._table
+        if isinstance(to, int) and to >= table.cell_count:
+            raise InputError(f"the cells are 1 to {table.cell_count}, not {to + 1}")
         point_mm = table.cell_centre(to) if isinstance(to, int) else to
-        if not all(abs(at) <= limit for at, limit in zip(point_mm, TABLE_MM, strict=True)):
+        if not all(abs(at) <= limit for at, limit in zip(point_mm, room_mm(table), strict=True)):
             raise InputError("that is off the table")
         if not table.shows_sheet and (cell := table.cell_at(point_mm)) is not None:
             point_mm = table.cell_centre(cell)
@@ -123,14 +148,11 @@ class Sandbox:
                 raise InputError("another piece lies there")
         return point_mm
 
-    def _describe(self, piece: Piece) -> dict[str, object]:
-        cell = self._table.cell_at(piece.at_mm)
-        return {
-            "colour": piece.colour,
-            "at_mm": _rounded(piece.at_mm),
-            "cell": None if cell is None else cell + 1,
-            "is_held": piece is self._rig.magnet.held,
-        }
+    def _wiring_fault(self) -> dict[str, Callable[[bool], None]]:
+        if isinstance(arm := self._rig.arm, Gantry):
+            cable = arm.cable
+            return {"cable": lambda on: cable.pull() if on else cable.plug()}
+        return {"chip": lambda on: setattr(self._rig.chip, "answers", not on)}
 
     def _set_light(self, _: bool) -> None:
         share = min((LIGHT_LEFT.get(name, 1.0) for name in self._active), default=1.0)
@@ -139,11 +161,3 @@ class Sandbox:
 
     def _rest_hand(self, on: bool) -> None:
         self._table.hands = (RESTING_HAND,) if on else ()
-
-
-def _rounded(point_mm: tuple[float, ...]) -> list[float]:
-    return [round(float(value), 1) for value in point_mm[:2]]
-
-
-def _css_colour(colour: Reflectance) -> str:
-    return "#" + "".join(f"{round(255 * min(1, part) ** 0.5):02x}" for part in reversed(colour))

@@ -1,13 +1,17 @@
 """The routes that make the robot do something. Each posts one event, and never waits for it."""
 
+from functools import partial
+
 from aiohttp import web
 from pydantic import Field, TypeAdapter
 
 from ttt_pi.control.chart import Chart
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.events import Event, EventName
-from ttt_pi.control.orders import Jog
+from ttt_pi.control.orders import Jog, Order
 from ttt_pi.errors import InputError
+from ttt_pi.game.rules import Game
+from ttt_pi.web.backroom import Backroom
 from ttt_pi.web.games import Games
 from ttt_pi.web.orders import ORDER, Replay, replay_of
 from ttt_pi.web.outline import BUTTONS, accepted_events
@@ -22,17 +26,25 @@ class _Jog(Body):
     servo_deg: float = Field(ge=-MOST_JOG_DEG, le=MOST_JOG_DEG)
 
 
-_JOG = TypeAdapter(_Jog)
+class _Choice(Body):
+    game: Game
+
+
+_JOG, _CHOICE = TypeAdapter(_Jog), TypeAdapter(_Choice)
 
 
 class Commands:
-    def __init__(self, controller: Controller, chart: Chart, games: Games) -> None:
+    def __init__(
+        self, controller: Controller, chart: Chart, games: Games, backroom: Backroom
+    ) -> None:
         self._controller, self._chart, self._games = controller, chart, games
+        self._menu, self._run = controller.robot.menu, backroom.run
 
     def routes(self) -> list[web.RouteDef]:
         return [
             web.post("/api/buttons/{name}", self._press),
             web.post("/api/orders", self._order),
+            web.post("/api/setup", self._choose_game),
             web.post("/api/jog", self._jog),
         ]
 
@@ -44,10 +56,22 @@ class Commands:
 
     async def _order(self, request: web.Request) -> web.Response:
         body = await read_json(request, ORDER)
+        setup = self._menu.setup
+        order: Order
         if isinstance(body, Replay):
             entry = await self._games.entry(body.game)
-            return self._post(Event(EventName.ORDER, order=replay_of(entry.game)))
-        return self._post(Event(EventName.ORDER, order=body.order()))
+            order = await self._run(partial(replay_of, entry.game, setup))
+        else:
+            order = await self._run(partial(body.order, setup))
+        if self._menu.setup != setup:
+            raise RefusedError(409, "another game was chosen meanwhile; send the order again")
+        return self._post(Event(EventName.ORDER, order=order))
+
+    async def _choose_game(self, request: web.Request) -> web.Response:
+        game = (await read_json(request, _CHOICE)).game
+        if game not in self._menu.setups:
+            raise InputError(f"{game} needs a larger board; raise gomoku.size in the config")
+        return self._post(Event(EventName.CHOOSE_GAME, game=game))
 
     async def _jog(self, request: web.Request) -> web.Response:
         body = await read_json(request, _JOG)

@@ -1,17 +1,20 @@
-"""The routes for history and hints. Their work is all done in the backroom."""
+"""The routes for history and hints. Their work is all done in backrooms."""
 
 from dataclasses import asdict
 from functools import partial
 
 from aiohttp import web
 
+from ttt_pi.control.menu import Menu
 from ttt_pi.errors import InputError, TttPiError
-from ttt_pi.game.rules import Position
+from ttt_pi.game.rules import TICTACTOE, Game, Position
 from ttt_pi.records.exchange import EXPORTS, as_sgf, import_sgf
+from ttt_pi.records.hints import hints
 from ttt_pi.records.history import LARGEST_NUMBER, LARGEST_PAGE, PAGE_SIZE, Entry, History
 from ttt_pi.records.journal import Journal
-from ttt_pi.records.review import cell_values, review
+from ttt_pi.records.review import review
 from ttt_pi.web.backroom import Backroom
+from ttt_pi.web.boards import describe_board
 from ttt_pi.web.replies import read_bytes
 
 MAX_SGF_BYTES = 256 * 1024
@@ -19,8 +22,10 @@ CONTENT_TYPES = {"sgf": "application/x-go-sgf", "csv": "text/csv; charset=utf-8"
 
 
 class Games:
-    def __init__(self, journal: Journal, backroom: Backroom) -> None:
+    def __init__(self, journal: Journal, menu: Menu, backroom: Backroom, study: Backroom) -> None:
+        """Searches go to the `study`, so that the list of games never waits for the engine."""
         self._journal, self._history, self._run = journal, History(journal), backroom.run
+        self._menu, self._search = menu, study.run
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -37,9 +42,10 @@ class Games:
         return await self._run(partial(self._history.entry, number))
 
     async def _hints(self, request: web.Request) -> web.Response:
-        position = Position.parse(request.query.get("position", ""))
-        values = await self._run(partial(cell_values, position))
-        return web.json_response({"position": position.cells, "values": values})
+        text, rules = request.query.get("position", ""), self._menu.setup.rules
+        position = await self._run(partial(Position.parse, text, rules))
+        found = await self._search(partial(hints, position))
+        return web.json_response({"position": position.cells, **asdict(found)})
 
     async def _page(self, request: web.Request) -> web.Response:
         before = _number(request, "before", LARGEST_NUMBER, LARGEST_NUMBER)
@@ -53,11 +59,22 @@ class Games:
 
     async def _review(self, request: web.Request) -> web.Response:
         entry = await self.entry(int(request.match_info["number"]))
-        verdicts = await self._run(partial(review, entry.game))
-        return web.json_response({**entry.summary(), "review": list(map(asdict, verdicts))})
+        rules, outcome = entry.game.rules, await self._run(lambda: entry.game.position.outcome)
+        verdicts = await self._search(partial(review, entry.game))
+        return web.json_response(
+            {
+                **await self._run(entry.summary),
+                "board": describe_board(rules, on_crossings=rules != TICTACTOE),
+                "line": [cell + 1 for cell in outcome.line] if outcome else [],
+                "review": list(map(asdict, verdicts)),
+            }
+        )
 
-    async def _leaderboard(self, _: web.Request) -> web.Response:
-        standings = await self._run(self._history.leaderboard)
+    async def _leaderboard(self, request: web.Request) -> web.Response:
+        name = request.query.get("game", self._menu.game)
+        if name not in list(Game):
+            raise InputError(f"game must be one of {', '.join(Game)}")
+        standings = await self._run(partial(self._history.leaderboard, Game(name)))
         return web.json_response({"standings": list(map(asdict, standings))})
 
     async def _import(self, request: web.Request) -> web.Response:

@@ -1,22 +1,24 @@
-"""Orders as they arrive in JSON, each checked in full before the robot hears of it."""
+"""Orders as they arrive in JSON, each checked against the chosen game before the robot hears it."""
 
-from itertools import chain, zip_longest
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
 from ttt_pi.control.orders import ANY_SPARE, Choice, PlacePieces, PlayGame, ShowBoards
+from ttt_pi.control.phrases import place
 from ttt_pi.errors import InputError
 from ttt_pi.game.colour import EMPTY, Colour
+from ttt_pi.game.explain import with_piece
 from ttt_pi.game.player import Level
-from ttt_pi.game.rules import Position
-from ttt_pi.motion.layout import Layout
+from ttt_pi.game.rules import Game, IllegalMoveError, Position, Rules
+from ttt_pi.motion.setup import Setup
 from ttt_pi.records.journal import StoredGame
 from ttt_pi.records.names import clean_name
+from ttt_pi.records.review import positions_of
 from ttt_pi.web.replies import Body
 
-CELL_COUNT, SPARES = Layout().grid.cell_count, Layout().spares_per_colour
-Cell = Annotated[int, Field(ge=1, le=CELL_COUNT)]
+Cell = Annotated[int, Field(ge=1)]
+ALREADY_OVER = "that game is already over; show it instead"
 
 
 class Play(Body):
@@ -29,15 +31,15 @@ class Play(Body):
     moves: tuple[Cell, ...] = ()
     position: str | None = None
 
-    def order(self) -> PlayGame:
-        moves = tuple(cell - 1 for cell in self.moves)
+    def order(self, setup: Setup) -> PlayGame:
+        moves = tuple(_index(setup, cell, "moves") for cell in self.moves)
         if self.position is not None:
             if moves:
                 raise InputError("give either moves or a position, not both")
-            moves = _moves_reaching(Position.parse(self.position))
-        if Position.after(moves).outcome:
-            raise InputError("that game is already over; show it instead")
-        first_cell = None if self.first_cell is None else self.first_cell - 1
+            moves = _moves_reaching(Position.parse(self.position, setup.rules))
+        if _after(moves, setup.rules).outcome:
+            raise InputError(ALREADY_OVER)
+        first_cell = self.first_cell and _index(setup, self.first_cell, "first_cell")
         names = clean_name(self.black_name), clean_name(self.white_name)
         return PlayGame(self.robot, self.level, first_cell, *names, moves=moves, sets_up=True)
 
@@ -45,21 +47,25 @@ class Play(Body):
 class Placement(Body):
     colour: Colour
     cell: Cell
-    spare: int = Field(default=ANY_SPARE, ge=ANY_SPARE, le=SPARES)
+    spare: int = Field(default=ANY_SPARE, ge=ANY_SPARE)
 
 
 class Place(Body):
     kind: Literal["place"]
     pieces: tuple[Placement, ...] = Field(min_length=1)
 
-    def order(self) -> PlacePieces:
-        _require_enough_pieces("".join(piece.colour for piece in self.pieces))
+    def order(self, setup: Setup) -> PlacePieces:
+        _require_enough_pieces(setup, "".join(piece.colour for piece in self.pieces))
         named = [(piece.colour, piece.spare) for piece in self.pieces if piece.spare]
+        if any(spare > setup.layout.spares_per_colour for _, spare in named):
+            raise InputError(f"spare: there are only {setup.layout.spares_per_colour} of a colour")
         if len({piece.cell for piece in self.pieces}) < len(self.pieces):
             raise InputError("two pieces are sent to the same cell")
         if len(set(named)) < len(named):
             raise InputError("the same spare is named twice")
-        return PlacePieces(tuple(Choice(p.colour, p.cell - 1, p.spare) for p in self.pieces))
+        return PlacePieces(
+            tuple(Choice(p.colour, _index(setup, p.cell, "cell"), p.spare) for p in self.pieces)
+        )
 
 
 class Show(Body):
@@ -69,15 +75,17 @@ class Show(Body):
     position: str | None = None
     moves: tuple[Cell, ...] = ()
 
-    def order(self) -> ShowBoards:
+    def order(self, setup: Setup) -> ShowBoards:
         if self.position is None:
-            return ShowBoards((Position.after(cell - 1 for cell in self.moves).cells,))
+            moves = tuple(_index(setup, cell, "moves") for cell in self.moves)
+            return ShowBoards((_after(moves, setup.rules).cells,))
         if self.moves:
             raise InputError("give either moves or a position, not both")
         cells = "".join(self.position.replace("/", " ").split()).upper()
-        if len(cells) != CELL_COUNT or set(cells) - {EMPTY, *Colour}:
-            raise InputError(f"a position is {CELL_COUNT} of B, W and '.', row by row")
-        _require_enough_pieces(cells)
+        count = setup.rules.grid.cell_count
+        if len(cells) != count or set(cells) - {EMPTY, *Colour}:
+            raise InputError(f"a position of {setup.game} is {count} of B, W and '.', row by row")
+        _require_enough_pieces(setup, cells)
         return ShowBoards((cells,))
 
 
@@ -90,22 +98,53 @@ AnyOrder = Play | Place | Show | Replay
 ORDER: TypeAdapter[AnyOrder] = TypeAdapter(Annotated[AnyOrder, Field(discriminator="kind")])
 
 
-def replay_of(game: StoredGame) -> ShowBoards:
-    counts = range(len(game.moves) + 1)
-    return ShowBoards(tuple(Position.after(game.moves[:n], game.rules).cells for n in counts))
+def replay_of(game: StoredGame, setup: Setup) -> ShowBoards:
+    its, ours = game.rules.grid, setup.rules.grid
+    if its != ours:
+        raise InputError(
+            f"that game needs a {its.rows} × {its.columns} board, and {setup.game} is on "
+            f"{ours.rows} × {ours.columns}; choose a game on that board first"
+        )
+    return ShowBoards(tuple(position.cells for position in positions_of(game)))
+
+
+def _index(setup: Setup, cell: int, key: str) -> int:
+    if cell > (count := setup.rules.grid.cell_count):
+        raise InputError(f"{key}: the cells of {setup.game} are 1 to {count}, not {cell}")
+    return cell - 1
+
+
+def _after(moves: tuple[int, ...], rules: Rules) -> Position:
+    position = Position.empty(rules)
+    for move in moves:
+        try:
+            position = position.play(move)
+        except IllegalMoveError as error:
+            named = str(error).replace(f"cell {move + 1}", place(rules.grid, move))
+            raise InputError(named) from None
+    return position
 
 
 def _moves_reaching(position: Position) -> tuple[int, ...]:
-    """Any order will do, since no line is made on the way to a position that has none."""
+    """Takes stones off one by one, since not every order avoids a foul or an exact five."""
     if position.outcome:
-        raise InputError("that game is already over; show it instead")
-    black, white = (
-        [cell for cell, piece in enumerate(position.cells) if piece == colour] for colour in Colour
-    )
-    return tuple(cell for cell in chain(*zip_longest(black, white)) if cell is not None)
+        raise InputError(ALREADY_OVER)
+    moves: list[int] = []
+    while position.cells.strip(EMPTY):
+        cells, last = position.cells, position.to_move.other
+        for cell in reversed([at for at, piece in enumerate(cells) if piece == last]):
+            position = Position(position.rules, with_piece(cells, cell, EMPTY))
+            if not (position.foul(cell) or position.outcome):
+                moves.append(cell)
+                break
+        else:
+            raise InputError("no legal order of moves was found for that position; give its moves")
+    return tuple(reversed(moves))
 
 
-def _require_enough_pieces(pieces: str) -> None:
+def _require_enough_pieces(setup: Setup, pieces: str) -> None:
+    """Trays of stones are refilled, but the contest's pieces are all that there are."""
+    spares = setup.layout.spares_per_colour
     for colour in Colour:
-        if pieces.count(colour) > SPARES:
-            raise InputError(f"there are only {SPARES} {colour.word} pieces")
+        if setup.game is Game.TICTACTOE and pieces.count(colour) > spares:
+            raise InputError(f"there are only {spares} {colour.word} pieces")

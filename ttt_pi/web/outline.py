@@ -8,7 +8,7 @@ BUTTONS = (
     *(EventName.MODE, EventName.MODE_HELD, EventName.SQUARE, EventName.SQUARE_HELD),
     *(EventName.GO, EventName.STOP, EventName.TAKE_BACK, EventName.CALIBRATE),
 )
-PANEL_EVENTS = (*BUTTONS, EventName.ORDER, EventName.JOG)
+PANEL_EVENTS = (*BUTTONS, EventName.ORDER, EventName.JOG, EventName.CHOOSE_GAME)
 
 
 def outline(parent: State) -> list[dict[str, object]]:

@@ -50,7 +50,8 @@ async def serving(
             token = await backroom.run(lambda: load_token(config.state_directory))
         pictures = stack.enter_context(closing(Pictures(controller, chart)))
         snapshots = Snapshots(controller, chart, pictures, simulation)
-        games = Games(Journal(config.state_directory), backroom)
+        study = stack.enter_context(closing(Backroom()))
+        games = Games(Journal(config.state_directory), controller.robot.menu, backroom, study)
         map_path = CalibrationStore(config.state_directory).map_path
 
         async def static(request: web.Request) -> web.Response:
@@ -92,7 +93,7 @@ async def serving(
                 web.get("/api/chart", states),
                 web.get("/api/doctor", findings),
                 web.get("/api/error-map.png", error_map),
-                *Commands(controller, chart, games).routes(),
+                *Commands(controller, chart, games, backroom).routes(),
                 *games.routes(),
                 *(toy_routes(simulation) if simulation else ()),
             ]

@@ -8,10 +8,13 @@ from typing import Any
 from ttt_pi.control.arm import Arm
 from ttt_pi.control.chart import Chart
 from ttt_pi.control.controller import Controller
+from ttt_pi.control.events import Code
 from ttt_pi.control.human_arm import HumanArm
 from ttt_pi.control.jobs import Game
 from ttt_pi.control.runner import Step
+from ttt_pi.game.explain import explain
 from ttt_pi.vision.reading import Piece, Pixel, Sight, Status
+from ttt_pi.web.boards import describe_setup
 from ttt_pi.web.outline import accepted_events
 from ttt_pi.web.picture import Pictures
 from ttt_pi.web.toys import Simulation
@@ -43,7 +46,6 @@ class Snapshots:
     def take(self) -> Json:
         robot, status = self._robot, self._controller.status
         path = self._chart.paths.get(status.state, ())
-        trouble = robot.trouble if status.state in TROUBLED_STATES else None
         is_timing = "working" in path
         clock_s = self._clock() - robot.started_at_s if is_timing else status.move_time_s
         sight, game = self._describe_sight(), self._game()
@@ -52,7 +54,8 @@ class Snapshots:
             "path": path,
             "accepts": accepted_events(self._chart, self._controller),
             "message": status.message,
-            "trouble": trouble and {"code": trouble.code, "name": trouble.code.name.lower()},
+            "trouble": self._trouble() if status.state in TROUBLED_STATES else None,
+            "setup": describe_setup(robot.menu),
             "menu": self._menu(),
             "position": (game or sight or {}).get("position") or status.cells,
             "game": game,
@@ -76,6 +79,17 @@ class Snapshots:
                 "to": step.after,
             }
         )
+
+    def _trouble(self) -> Json | None:
+        trouble, job, view = self._robot.trouble, self._robot.job, self._robot.view
+        if trouble is None:
+            return None
+        described: Json = {"code": trouble.code, "name": trouble.code.name.lower()}
+        if trouble.code is Code.FORBIDDEN_MOVE and isinstance(job, Game) and view:
+            move = explain(job.position.cells, view.cells, job.position.to_move).move
+            if move is not None:
+                described |= {"cell": move + 1, "foul": job.position.foul(move)}
+        return described
 
     def _menu(self) -> Json:
         menu = self._robot.menu
@@ -110,6 +124,7 @@ class Snapshots:
             return {
                 "kind": "servos",
                 "joints": joint_names(arm),
+                "jog_unit": "mm" if arm.mover.planner.model.design.is_gantry else "deg",
                 "is_calibrated": arm.calibration.passed,
                 "progress": round(calibrator.progress, 2),
                 "passed": calibrator.passed,
@@ -125,6 +140,8 @@ class Snapshots:
             self._sight, self._sight_at_s = sight, self._robot.eyes.feed.last_frame_at_s
         reading = sight.reading
         is_read = reading.status is Status.OK
+        if is_read and len(reading.cells) != self._robot.rules.grid.cell_count:
+            return None  # the last game's board
         return {
             "status": reading.status,
             "reason": reading.reason,

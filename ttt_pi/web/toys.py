@@ -5,6 +5,7 @@ from typing import Protocol
 from aiohttp import web
 from pydantic import Field, TypeAdapter
 
+from ttt_pi.game.colour import Colour
 from ttt_pi.web.orders import Cell
 from ttt_pi.web.replies import Body, read_json
 
@@ -13,6 +14,8 @@ class Simulation(Protocol):
     def view(self) -> dict[str, object]: ...
 
     async def move_piece(self, index: int, to: tuple[float, float] | int | None) -> None: ...
+
+    async def add_piece(self, colour: str, cell: int) -> None: ...
 
     async def turn_board(self, to_deg: float) -> None: ...
 
@@ -24,6 +27,11 @@ class Simulation(Protocol):
 class _Move(Body):
     piece: int
     to: tuple[float, float] | Cell | None
+
+
+class _Add(Body):
+    colour: Colour
+    to: Cell
 
 
 class _Turn(Body):
@@ -39,7 +47,7 @@ class _Fault(Body):
     on: bool
 
 
-_MOVE, _TURN = TypeAdapter(_Move), TypeAdapter(_Turn)
+_MOVE, _ADD, _TURN = TypeAdapter(_Move), TypeAdapter(_Add), TypeAdapter(_Turn)
 _LAYOUT, _FAULT = TypeAdapter(_Layout), TypeAdapter(_Fault)
 
 
@@ -49,6 +57,11 @@ def toy_routes(simulation: Simulation) -> list[web.RouteDef]:
         await simulation.move_piece(
             body.piece, body.to - 1 if isinstance(body.to, int) else body.to
         )
+        return web.json_response(simulation.view())
+
+    async def add(request: web.Request) -> web.Response:
+        body = await read_json(request, _ADD)
+        await simulation.add_piece(body.colour.value, body.to - 1)
         return web.json_response(simulation.view())
 
     async def turn(request: web.Request) -> web.Response:
@@ -64,4 +77,5 @@ def toy_routes(simulation: Simulation) -> list[web.RouteDef]:
         simulation.set_fault(body.name, body.on)
         return web.json_response(simulation.view())
 
-    return [web.post(f"/api/simulation/{do.__name__}", do) for do in (move, turn, layout, fault)]
+    deeds = move, add, turn, layout, fault
+    return [web.post(f"/api/simulation/{do.__name__}", do) for do in deeds]

@@ -1,6 +1,7 @@
 // The camera's picture, with what the vision made of it drawn on top.
 
 import { $, onChange, say, set, svg } from "./dom.js";
+import { cellName, isLarge } from "./shape.js";
 import { t } from "./words.js";
 
 const PAUSE_MS = 80;
@@ -36,35 +37,55 @@ function label(text, [x, y], kind) {
     svg("circle", { r: 9 }), svg("text", {}, text));
 }
 
-const drawOverlay = onChange((sight, [width, height], isWorking) => {
-  const overlay = set($("#overlay"), { viewBox: `0 0 ${width} ${height}`, class: sight?.status });
+/** On a large board only the corners are named, just outside it, so that no stone is hidden. */
+function cellTags(shape, centres) {
+  if (!isLarge(shape)) return centres.map((at, index) => label(index + 1, at, "B"));
+  const last = centres.length - 1;
+  const corners = centres.length ? [0, shape.columns - 1, last - shape.columns + 1, last] : [];
+  return corners.map((index) => {
+    const [[x, y], [farX, farY]] = [centres[index], centres[last - index]];
+    const beyond = 18 / Math.hypot(x - farX, y - farY);
+    return label(cellName(shape, index + 1), [x + beyond * (x - farX), y + beyond * (y - farY)], "B");
+  });
+}
+
+function pieceMarks(shape, { colour, at_px: [x, y], radius_px: r, is_spare }) {
+  const ring = svg("circle", { class: is_spare ? "ring spare" : "ring", cx: x, cy: y, r: r + 2 });
+  if (isLarge(shape)) return [ring, svg("circle", { class: `stone ${colour}`, cx: x, cy: y, r: r / 4 })];
+  return [ring, label(colour, [x + 0.8 * r, y - 0.8 * r], colour)];
+}
+
+const drawOverlay = onChange((shape, sight, [width, height], isWorking) => {
+  const kind = `${sight?.status ?? ""}${isLarge(shape) ? " large" : ""}`;
+  const overlay = set($("#overlay"), { viewBox: `0 0 ${width} ${height}`, class: kind });
   const grid = sight?.lines_px.map((points) => svg("polyline", { points: points.join(" ") })) ?? [];
   // While the arm moves, the pieces that were read are out of date, but it still aims at that grid.
   if (!sight?.is_current) return overlay.replaceChildren(...(isWorking ? grid : []));
   overlay.replaceChildren(
     ...grid,
     ...sight.intruders_px.map((points) => svg("polygon", { points: points.join(" ") })),
-    ...sight.centres_px.map((at, index) => label(index + 1, at, "B")),
-    ...sight.pieces.flatMap(({ colour, at_px: [x, y], radius_px: r, is_spare }) => [
-      svg("circle", { class: is_spare ? "ring spare" : "ring", cx: x, cy: y, r: r + 2 }),
-      label(colour, [x + 0.8 * r, y - 0.8 * r], colour),
-    ]),
+    ...cellTags(shape, sight.centres_px),
+    ...sight.pieces.flatMap((piece) => pieceMarks(shape, piece)),
   );
 });
 
-function caption(sight, isWorking) {
+function caption(shape, sight, isWorking) {
   if (!sight?.is_current) return t(isWorking ? "sight.moving" : "sight.none");
   if (sight.status !== "ok") return `${t(`sight.${sight.status}`)} ${sight.reason}`;
   const spares = sight.pieces.filter((piece) => piece.is_spare).length;
+  if (isLarge(shape)) {
+    const [black, white] = ["B", "W"].map((colour) => sight.position.split(colour).length - 1);
+    return t("sight.stones", { black, white, angle: sight.angle_deg, spares });
+  }
   return t("sight.ok", { position: sight.position, angle: sight.angle_deg, spares });
 }
 
-export function showCamera({ picture, sight, state }) {
+export function showCamera({ picture, sight, state, setup }) {
   const isWorking = state === "move" || state === "repair";
   $("#no-picture").hidden = Boolean(picture) && !picture.is_stale;
-  say($("#reading"), caption(sight, isWorking));
+  say($("#reading"), caption(setup, sight, isWorking));
   if (!picture) return;
-  drawOverlay(sight, picture.size_px, isWorking);
+  drawOverlay(setup, sight, picture.size_px, isWorking);
   wantedId = picture.id;
   if (!isFetching) fetchPictures();
 }

@@ -1,21 +1,23 @@
-// The position with its hints, and the form that starts a game.
+// The position, and the form that starts a game.
 
-import { CELLS, EMPTY_BOARD, makeBoard } from "./board.js";
-import { $, html, onChange, say, set } from "./dom.js";
-import { get, post } from "./link.js";
-import { playSpare } from "./table.js";
+import { makeBoard } from "./board.js";
+import { $, html, onChange, say } from "./dom.js";
+import { hintNotes } from "./hints.js";
+import { notify, post } from "./link.js";
+import { cellName, cellsOf, emptyBoard, isLarge } from "./shape.js";
+import { playPiece, unseenPieces } from "./table.js";
 import { t } from "./words.js";
 
 const form = $("#new-game");
 const fields = form.elements;
 
 let robot = null;
-let wantsHints = false;
-let hints = { position: null, values: {} };
+let menuLevel = null;
 
 const drawBoard = makeBoard($("#position"), (cell) => {
-  const colour = robot?.arm.asking?.colour ?? robot?.game?.to_move;
-  if (colour) playSpare(colour, cell);
+  if (!robot.simulation) return notify(t("tap.real"));
+  if (!robot.game?.to_move) return notify(t("tap.no_game"));
+  playPiece(robot, cell);
 });
 
 /** The form as an order, which a position or moves may be added to. */
@@ -37,53 +39,56 @@ function showRelevantFields() {
   }
 }
 
-fields.first_cell.append(...CELLS.map((cell) => html("option", {}, cell)));
+/** On a large board the best level is only the strongest. */
+export const levelName = (shape, level) =>
+  t(level === "perfect" && isLarge(shape) ? "level.strongest" : `level.${level}`);
+
+const fitForm = onChange((shape) => {
+  const { value, options } = fields.first_cell;
+  const isSameBoard = options.length === shape.rows * shape.columns + 1;
+  const cells = cellsOf(shape).map((cell) => html("option", { value: cell }, cellName(shape, cell)));
+  fields.first_cell.replaceChildren(options[0], ...cells);
+  fields.first_cell.value = isSameBoard ? value : "";
+  for (const option of fields.level.options) say(option, levelName(shape, option.value));
+  document.body.classList.toggle("large", isLarge(shape));
+});
+
 fields.robot.onchange = showRelevantFields;
 showRelevantFields();
 form.onsubmit = async (event) => {
   event.preventDefault();
   if (await post("orders", gameOrder())) scrollTo({ top: 0 });
 };
-$("#clear").onclick = () => post("orders", { kind: "show", position: EMPTY_BOARD });
-$("#hints").onclick = () => {
-  wantsHints = !wantsHints;
-  set($("#hints"), { "aria-pressed": String(wantsHints) });
-  if (robot) showGame(robot);
-};
+$("#clear").onclick = () => post("orders", { kind: "show", position: emptyBoard(robot.setup) });
 
-const fetchHints = onChange(async (position) => {
-  if (!position) return;
-  hints = (await get(`hints?position=${position}`)) ?? hints;
-  showGame(robot);
-});
-
-let menuLevel = null;
-
-function notes({ game, arm, position }) {
-  const notes = {};
-  if (wantsHints && hints.position === position) {
-    for (const [cell, value] of Object.entries(hints.values)) {
-      notes[cell] = { kind: value, text: t(`value.${value}`) };
-    }
+function notes() {
+  const { game, arm, trouble } = robot;
+  const notes = hintNotes(robot, () => showGame(robot));
+  for (const { cell, colour } of unseenPieces(robot)) {
+    notes[cell] = { kind: "unseen", piece: colour, sign: "", text: t("unseen") };
   }
-  for (const cell of game?.line ?? []) notes[cell] = { kind: "line", text: "★" };
-  if (arm.asking?.to) notes[arm.asking.to] = { kind: "line", text: t("asking.here") };
+  for (const cell of game?.line ?? []) notes[cell] = { kind: "line", sign: "★", text: t("winning_line") };
+  if (arm.asking?.to) notes[arm.asking.to] = { kind: "here", text: t("asking.here") };
+  if (trouble?.cell) {
+    notes[trouble.cell] = { piece: notes[trouble.cell]?.piece, kind: "forbidden", text: t(`foul.${trouble.foul}`) };
+  }
   return notes;
 }
 
 function whoseTurn(game) {
   if (!game) return "";
-  if (game.result) return t(`result.${game.result}`);
+  const last = isLarge(robot.setup) && game.moves.at(-1);
+  const lastMove = last && `${t("last_move")} ${cellName(robot.setup, last)}`;
+  if (game.result) return [t(`result.${game.result}`), lastMove].filter(Boolean).join(" · ");
   const name = game.to_move === "B" ? game.black_name : game.white_name;
   const player = game.robot.includes(game.to_move) ? t("the_robot") : name;
-  return [t(`to_move.${game.to_move}`), player].filter(Boolean).join(" · ");
+  return [t(`to_move.${game.to_move}`), player, lastMove].filter(Boolean).join(" · ");
 }
 
 export function showGame(state) {
   robot = state;
   if (robot.menu.level !== menuLevel) fields.level.value = menuLevel = robot.menu.level;
-  const isOpen = robot.game ? robot.game.to_move : robot.position === EMPTY_BOARD;
-  fetchHints(wantsHints && isOpen && robot.position);
-  drawBoard(robot.position, notes(robot));
+  fitForm(robot.setup);
+  drawBoard(robot.setup, robot.position, notes(), robot.game?.moves.at(-1));
   say($("#whose-turn"), whoseTurn(robot.game));
 }

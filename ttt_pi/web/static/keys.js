@@ -2,6 +2,7 @@
 
 import { $, all, say } from "./dom.js";
 import { post } from "./link.js";
+import { placeName } from "./shape.js";
 import { handHasLeft } from "./table.js";
 import { t } from "./words.js";
 
@@ -55,5 +56,5 @@ export function showKeys(robot) {
   if (robot.state === "idle") $("#give-up").disabled = $("#leave").disabled = true;
   const onTap = isChoosing ? `piece.${choice.colour}` : `mode.${mode}`;
   say($("#mode"), t(accepts.includes("mode") ? onTap : "key.hold"));
-  say($("#square"), t("cell", { cell: isChoosing ? choice.cell : first_cell }));
+  say($("#square"), placeName(robot.setup, isChoosing ? choice.cell : first_cell));
 }

@@ -3,24 +3,30 @@
 import { showDraft } from "./arrange.js";
 import { showCamera } from "./camera.js";
 import { loadChart, showChart } from "./chart.js";
+import { showChoice } from "./choice.js";
 import { $, all, set } from "./dom.js";
 import { showGame } from "./game.js";
-import { refreshHistory } from "./history.js";
+import { refreshHistory, showHistory } from "./history.js";
 import { showKeys } from "./keys.js";
 import { follow } from "./link.js";
+import { showReplay } from "./replay.js";
 import { refreshFindings, showSetup } from "./setup.js";
 import { showStatus } from "./status.js";
 import { showTable } from "./table.js";
 import { switchLanguage, translatePage } from "./words.js";
 
-const TABS = { "#play": showDraft, "#history": refreshHistory, "#setup": refreshFindings };
+const TABS = { "#play": () => {}, "#history": refreshHistory, "#setup": refreshFindings };
+const PARTS = [showTable, showChoice, showGame, showCamera, showChart, showSetup, showHistory, showReplay];
 
 let latest = null;
 
 function show(robot) {
   if (robot && !latest) loadChart(); // a robot that has restarted may have another chart
   latest = robot;
-  if (robot) for (const part of [showTable, showGame, showCamera, showChart, showSetup]) part(robot);
+  if (robot) {
+    for (const part of PARTS) part(robot);
+    showDraft(robot.setup);
+  }
   showStatus(robot);
   showKeys(robot);
 }

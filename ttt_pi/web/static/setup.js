@@ -4,7 +4,7 @@ import { $, html, onChange, say } from "./dom.js";
 import { get, post } from "./link.js";
 import { t } from "./words.js";
 
-const JOG_STEPS_DEG = [-10, -2, 2, 10];
+const JOG_STEPS = [-10, -2, 2, 10];
 
 export async function refreshFindings() {
   const findings = (await get("doctor"))?.findings ?? [];
@@ -15,14 +15,14 @@ export async function refreshFindings() {
       html("td", { lang: "en" }, detail))));
 }
 
-const drawJoints = onChange((joints) => {
+const drawJoints = onChange((joints, unit) => {
   $("#joints").replaceChildren(...joints.map((joint) =>
     html("div", { class: "row", role: "group", "aria-label": t(`joint.${joint}`) },
       html("span", {}, t(`joint.${joint}`)),
-      ...JOG_STEPS_DEG.map((servo_deg) => html("button", {
+      ...JOG_STEPS.map((servo_deg) => html("button", {
         "data-needs": "jog",
         onclick: () => post("jog", { joint, servo_deg }),
-      }, `${servo_deg > 0 ? "+" : "−"}${Math.abs(servo_deg)}°`)))));
+      }, `${servo_deg > 0 ? "+" : "−"}${Math.abs(servo_deg)}${unit === "mm" ? " mm" : "°"}`)))));
 });
 
 const showVerdict = onChange((verdict, isCalibrated) => {
@@ -40,7 +40,7 @@ export function showSetup({ state, arm }) {
   followFindings(state === "fault", arm.verdict);
   $("#calibration-card").hidden = $("#jog-card").hidden = arm.kind !== "servos";
   if (arm.kind !== "servos") return;
-  drawJoints(arm.joints);
+  drawJoints(arm.joints, arm.jog_unit);
   showVerdict(arm.verdict, arm.is_calibrated);
   $("#progress").value = arm.progress;
 }

@@ -1,6 +1,7 @@
 // What the robot is saying: its words, its lamps, its buzzer and the move clock.
 
 import { $, html, onChange, say, set } from "./dom.js";
+import { placeName } from "./shape.js";
 import { has, t } from "./words.js";
 
 const LAMPS = ["green", "yellow", "blue", "red"];
@@ -33,12 +34,14 @@ const sound = onChange((hertz) => {
   if (hertz) speaker.oscillator.frequency.value = hertz;
 });
 
-function headline({ state, trouble, game, arm }) {
+function headline({ state, trouble, game, arm, setup }) {
+  const place = (cell) => cell && placeName(setup, cell);
+  if (trouble?.foul) return t("forbidden_at", { cell: place(trouble.cell), foul: t(`foul.${trouble.foul}`) });
   if (trouble) return t(`trouble.${trouble.name}`);
   if (arm.asking) {
     const { colour, from, to } = arm.asking;
     const key = `asking.${from ? "cell" : "spare"}.${to ? "cell" : "spare"}`;
-    return t(key, { colour: t(`piece.${colour}`), from, to });
+    return t(key, { colour: t(`piece.${colour}`), from: place(from), to: place(to) });
   }
   if (state === "game_over" && game?.result) return t(`result.${game.result}`);
   if (state === "await_human" && game?.robot === "") return t(`to_move.${game.to_move}`);

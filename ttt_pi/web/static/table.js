@@ -1,8 +1,9 @@
 // The simulated table from above: drag its pieces, turn its board, and break things.
 
-import { CELLS } from "./board.js";
 import { $, all, html, onChange, say, set, svg } from "./dom.js";
+import { boardAndTrays, sheetOf } from "./ground.js";
 import { post } from "./link.js";
+import { isLarge, placeName } from "./shape.js";
 import { t } from "./words.js";
 
 const table = $("#table");
@@ -16,19 +17,33 @@ const inHand = new Map(); // piece -> where the pointer has it, until the table 
 /** The table's y runs up the page, and SVG's runs down. */
 const place = ([x, y]) => `translate(${x} ${-y})`;
 
-/** The table has one hand, so its deeds take turns. */
-function act(deed, body) {
-  deeds = deeds.then(() => post(`simulation/${deed}`, body));
+/** The table has one hand, so its deeds take turns. Each is chosen when its turn comes. */
+function inTurn(choose) {
+  deeds = deeds.then(async () => {
+    const [deed, body] = choose();
+    truth = (await post(`simulation/${deed}`, body)) ?? truth;
+  });
   return deeds;
 }
 
+const act = (deed, body) => inTurn(() => [deed, body]);
+
 export const handHasLeft = () => deeds;
 
-/** Moves a spare piece into a cell, for those who would rather tap than drag. */
-export function playSpare(colour, cell) {
-  const isSpare = (piece) => piece.colour === colour && !piece.cell;
-  const piece = truth?.pieces.findLastIndex(isSpare) ?? -1;
-  if (piece >= 0) act("move", { piece, to: cell });
+/** Pieces that have been put on the board since the robot last looked. */
+export function unseenPieces({ game, path }) {
+  if (!truth || !game?.to_move || !path.includes("waiting")) return [];
+  return truth.pieces.filter(({ cell }) => cell && game.position[cell - 1] === ".");
+}
+
+/** For those who would rather tap than drag. Until GO, another tap moves the piece or takes it back. */
+export function playPiece(robot, cell) {
+  const colour = robot.game.to_move;
+  inTurn(() => {
+    const played = unseenPieces(robot).findLast((piece) => piece.colour === colour);
+    if (!played) return ["add", { colour, to: cell }];
+    return ["move", { piece: truth.pieces.indexOf(played), to: played.cell === cell ? null : cell }];
+  });
 }
 
 function pointOf(event) {
@@ -49,7 +64,6 @@ function makePiece(index) {
     drawPieces();
   };
   return svg("circle", {
-    tabindex: 0,
     role: "button",
     onpointerdown(event) {
       isDragging = true;
@@ -60,7 +74,7 @@ function makePiece(index) {
     async onpointerup() {
       isDragging = false;
       if (!inHand.has(index)) return;
-      truth = (await act("move", { piece: index, to: inHand.get(index) })) ?? truth;
+      await act("move", { piece: index, to: inHand.get(index) });
       if (!isDragging) letGo();
     },
     onkeydown({ key }) {
@@ -74,37 +88,33 @@ function drawPieces() {
   while (nodes.length > truth.pieces.length) pieceLayer.lastChild.remove();
   while (nodes.length < truth.pieces.length) pieceLayer.append(makePiece(nodes.length));
   truth.pieces.forEach(({ colour, at_mm, cell, is_held }, index) => {
-    const where = cell ? t("cell", { cell }) : t("spare");
+    const where = cell ? placeName(truth.board, cell) : t("spare");
     set(nodes[index], {
       class: `piece ${colour}${is_held || inHand.has(index) ? " lifted" : ""}`,
       r: truth.piece_diameter_mm / 2,
       transform: place(inHand.get(index) ?? at_mm),
+      tabindex: !isLarge(truth.board) && 0, // stones are too many, and have the position's board
       "data-cell": cell,
-      "aria-label": `${t(`piece.${colour}`)}, ${where}. ${t("piece.keys")}`,
+      "aria-label": `${t(`piece.${colour}`)}, ${where}. ${isLarge(truth.board) ? "" : t("piece.keys")}`,
     });
   });
 }
 
-const drawGround = onChange(({ angle_deg, pitch_mm: pitch, paper }, showsSheet) => {
-  if (showsSheet) {
-    const sheet = svg("rect", { class: "sheet", x: -126, y: -92, width: 252, height: 180 });
-    return ground.replaceChildren(sheet, svg("text", { y: 70 }, t("sheet")));
-  }
-  const cells = CELLS.flatMap((cell) => {
-    const [x, y] = [(cell - 1) % 3, Math.floor((cell - 1) / 3)].map((n) => (n - 1) * pitch);
-    const box = { x: x - pitch / 2, y: y - pitch / 2, width: pitch, height: pitch };
-    return [svg("rect", { ...box, fill: paper, "data-square": cell }), svg("text", { x, y }, cell)];
-  });
-  ground.replaceChildren(svg("g", { transform: `rotate(${-angle_deg})` }, ...cells));
-  if (document.activeElement !== $("#turn")) $("#turn").value = angle_deg;
-  say($("#turn-value"), `${Math.round(angle_deg)}°`);
+const drawGround = onChange((board, trays, [x, y], showsSheet) => {
+  set(table, { viewBox: `${-x - 2} ${-y - 14} ${2 * x + 4} ${2 * y + 18}` });
+  ground.replaceChildren(...(showsSheet ? sheetOf([x, y]) : boardAndTrays(board, trays)));
+  for (const button of all("[data-lay$=trays]")) button.hidden = !trays.length;
+  const most = board.most_turn_deg;
+  set($("#turn"), { min: -most, max: most, step: most > 5 ? 5 : 1 });
+  if (document.activeElement !== $("#turn")) $("#turn").value = board.angle_deg;
+  say($("#turn-value"), `${Math.round(board.angle_deg)}°`);
 });
 
-const drawAbove = onChange((joints, magnetIsOn, hands) => {
+const drawAbove = onChange((limbs, tool, magnetIsOn, hands) => {
   above.replaceChildren(
-    svg("polyline", { class: "arm", points: joints.map(([x, y]) => [x, -y]).join(" ") }),
-    ...joints.slice(0, -1).map((at) => svg("circle", { class: "joint", r: 2.5, transform: place(at) })),
-    svg("circle", { class: magnetIsOn ? "tool on" : "tool", r: 5, transform: place(joints.at(-1)) }),
+    svg("path", { class: "arm", d: limbs.map(([[x, y], [toX, toY]]) => `M${x} ${-y}L${toX} ${-toY}`).join("") }),
+    ...limbs.map(([at]) => svg("circle", { class: "joint", r: 2.5, transform: place(at) })),
+    svg("circle", { class: magnetIsOn ? "tool on" : "tool", r: 5, transform: place(tool) }),
     ...hands.map((at) => svg("path", { class: "hand", d: "M0 0L14 80", transform: place(at) })),
   );
 });
@@ -131,8 +141,8 @@ export function showTable({ simulation }) {
   if (!truth) return;
   const { dim, dark } = truth.faults;
   set(table, { "data-light": (dark && "dark") || (dim && "dim") });
-  drawGround(truth.board, truth.shows_sheet);
+  drawGround(truth.board, truth.trays, truth.room_mm, truth.shows_sheet);
   drawPieces();
-  drawAbove(truth.arm_mm, truth.magnet_is_on, truth.hands_mm);
+  drawAbove(truth.limbs_mm, truth.tool_mm, truth.magnet_is_on, truth.hands_mm);
   drawFaults(truth.faults);
 }

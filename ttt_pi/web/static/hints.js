@@ -1,0 +1,61 @@
+// Hints. Only what the robot has proven is called a win, a draw or a loss.
+
+import { $, onChange, say, set } from "./dom.js";
+import { get } from "./link.js";
+import { cellName, emptyBoard, isLarge } from "./shape.js";
+import { t } from "./words.js";
+
+let isOn = false;
+let wanted = null; // the game and position to have hints for
+let known = { key: null };
+let isFetching = false;
+let redraw = () => {};
+
+$("#hints").onclick = () => {
+  isOn = !isOn;
+  set($("#hints"), { "aria-pressed": String(isOn) });
+  redraw();
+};
+
+/** One search at a time, and always for the newest position. */
+const fetchHints = onChange(async () => {
+  if (isFetching) return;
+  isFetching = true;
+  while (wanted && wanted !== known.key) {
+    const key = wanted;
+    known = { key, found: await get(`hints?position=${key.split(" ")[1]}`) };
+    redraw();
+  }
+  isFetching = false;
+});
+
+function summary(shape, { value, values, suggestion, forbidden }) {
+  const signs = new Set(Object.values(values));
+  if (Object.keys(forbidden).length) signs.add("forbidden");
+  const legend = [...signs].map((sign) => t(`legend.${sign}`));
+  return [t(`hint.${value}`, { cell: cellName(shape, suggestion) }), ...legend].join(" ");
+}
+
+/** Notes for the board. `onReady` is called when there are others to show. */
+export function hintNotes({ setup, game, position, path }, onReady) {
+  redraw = onReady;
+  const isOpen = game ? game.to_move : position === emptyBoard(setup);
+  // A long search would take the processor from the robot's own.
+  const isWanted = isOn && isOpen && !(isLarge(setup) && path.includes("working"));
+  wanted = isWanted ? `${setup.game} ${position}` : null;
+  fetchHints(wanted);
+  const isKnown = wanted && wanted === known.key;
+  const found = isKnown && known.found;
+  const text = found ? summary(setup, found) : wanted && !isKnown ? t("hint.thinking") : "";
+  say($("#hint"), isLarge(setup) ? text : "");
+  if (!found) return {};
+
+  const notes = { [found.suggestion]: { kind: "suggestion", text: t("value.suggestion") } };
+  for (const [cell, value] of Object.entries(found.values)) {
+    notes[cell] = { kind: value, text: t(`value.${value}`) };
+  }
+  for (const [cell, foul] of Object.entries(found.forbidden)) {
+    notes[cell] = { kind: "forbidden", text: t(`foul.${foul}`) };
+  }
+  return notes;
+}
