@@ -71,3 +71,10 @@ def test_a_bridge_across_a_large_table_is_no_hand():
     stage = Stage(DEEP_SHADOWS, bridge_at(260), height_mm=540, work_area_mm=(250, 190))
     assert not any(stage.sees_hand(bridge_at(y)) for y in (150, 0, -100))
     assert stage.sees_hand(bridge_at(-100), hands=(Hand((-120, -175, 8), -80, SKINS[2]),))
+
+
+def test_a_knock_to_the_camera_is_no_hand_and_hides_none():
+    stage = Stage(room := Room(clutter=6, table=TABLES["pine"]))
+    stage.renderer = Renderer(Optics(aim_mm=(4, -4), roll_deg=1.5), room, seed=1)
+    assert not stage.sees_hand(REACHING)
+    assert stage.sees_hand(REACHING, hands=(Hand((40, -70, 8), -80, SKINS[1]),))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ttt_pi.vision.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
 from ttt_pi.vision.reading import Frame
 from ttt_pi.vision.shadows import Shadows
+from ttt_pi.vision.steadier import Steadier
 
 BLACK_LEVEL = 12.0  # keeps the ratio of two nearly black pixels from being all noise
 WHITE_LEVEL = 250.0
@@ -54,12 +55,14 @@ class HandGuard:
     ) -> None:
         self._map = table = Overhead(camera, np.add(work_area_mm, STRIP_MM), before)
         self._before, self._margins = table.picture(before), margins
+        self._steadier = Steadier(self._before)
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
         self._shadows = Shadows(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
         # A camera that trembles changes the picture wherever it has edges of its own.
         own_edges = _edges(np.log(self._before + BLACK_LEVEL))
+        self._least_change = LEAST_CHANGE + own_edges / 2
         self._least_edge = LEAST_EDGE + np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
 
     def sees_hand(self, frame: Frame, arms_mm: Points) -> bool:
@@ -92,7 +95,7 @@ class HandGuard:
         # A shadow, coming or going, changes brightness but not colour.
         is_shade = (most - least < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW)
         is_shadow = is_shade & np.where(green < 0, shaded, was_shaded)
-        unlike = ((size > LEAST_CHANGE) & watched & ~is_shadow).astype(np.uint8)
+        unlike = ((size > self._least_change) & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
         outline = (_edges(change) > self._least_edge) & self._strip & ~(shaded | was_shaded)
@@ -100,7 +103,7 @@ class HandGuard:
 
     def _change(self, frame: Frame) -> Levels:
         """The light or the exposure may have changed too, and what either clips says nothing."""
-        now, before = self._map.picture(frame), self._before
+        now, before = self._steadier.steadied(self._map.picture(frame)), self._before
         sample = np.s_[::4, ::4]
         ratios = ((now[sample] + 1) / (before[sample] + 1))[self._map.in_view[sample]]
         gain = np.median(ratios, axis=0)

@@ -1,0 +1,43 @@
+"""Taking a knock to the camera out of a picture, so that it can be compared with an earlier one."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+MOST_CORNERS, FEWEST_CORNERS = 60, 8
+CORNER_QUALITY, CORNER_SPACING_PX = 0.02, 5
+AGREEMENT_PX = 0.5  # a smaller shift is also not worth taking out
+WINDOW_PX = (11, 11)
+
+Picture = NDArray[np.float32]
+
+
+class Steadier:
+    def __init__(self, first: Picture) -> None:
+        self._first = _grey(first)
+        corners = cv2.goodFeaturesToTrack(
+            self._first, MOST_CORNERS, CORNER_QUALITY, CORNER_SPACING_PX
+        )
+        self._corners = np.reshape([] if corners is None else corners, (-1, 1, 2)).astype("f4")
+
+    def steadied(self, picture: Picture) -> Picture:
+        """Left as it is, unless most of the first picture's corners have moved as one."""
+        corners = self._corners
+        if len(corners) < FEWEST_CORNERS:
+            return picture
+        found, _, _ = cv2.calcOpticalFlowPyrLK(
+            self._first, _grey(picture), corners, corners.copy(), winSize=WINDOW_PX, maxLevel=1
+        )
+        if np.median(np.linalg.norm(found - corners, axis=-1)) < AGREEMENT_PX:
+            return picture
+        back, agrees = cv2.estimateAffinePartial2D(
+            found, corners, ransacReprojThreshold=AGREEMENT_PX
+        )
+        if back is None or np.count_nonzero(agrees) < max(FEWEST_CORNERS, len(corners) / 3):
+            return picture
+        size = picture.shape[1::-1]
+        return np.asarray(cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE))
+
+
+def _grey(picture: Picture) -> NDArray[np.uint8]:
+    return np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), dtype=np.uint8)
