@@ -39,6 +39,7 @@ class Reading:
     pieces: tuple[Piece, ...] = ()  # on the board
     spares: tuple[Piece, ...] = ()
     lines_px: tuple[tuple[Pixel, ...], ...] = ()  # the grid, for drawing; also with a refusal
+    hidden: tuple[int, ...] = ()  # under a bowl, and given as empty; only ever in a still
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,10 @@
-"""Decides whether the lines that were found are the board that was asked for."""
+"""A board whose lines have been measured, and whose playing points are known."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
-from ttt_pi.grid import Grid
-from ttt_pi.vision.large.growth import HIDDEN_LINES, is_viewable
 from ttt_pi.vision.large.ruling import DOWN, LEFT, RIGHT, UP, Ruling, adjust, measure, spanning
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
@@ -36,7 +33,11 @@ class Board:
 
     @cached_property
     def arms(self) -> Array:
-        return np.asarray(self.ruling.arms & self.drawn)
+        # The outer line is often drawn thick, or doubled by a frame.
+        border = np.zeros_like(self.drawn)
+        border[[0, -1], :, LEFT : RIGHT + 1] = border[:, [0, -1], UP : DOWN + 1] = True
+        arms = self.ruling.arms | (border & self.ruling.inked[..., :4])
+        return np.asarray(arms & self.drawn)
 
     @cached_property
     def lines_shown(self) -> Array:
@@ -50,6 +51,13 @@ class Board:
         )
         return np.asarray(level[:-1] + level[1:] + upright[:, :-1] + upright[:, 1:]).ravel() / 8
 
+    @cached_property
+    def faintest_arm(self) -> Array:
+        """Its depth at each crossing, or zero if any is hidden."""
+        return np.asarray(
+            np.where(self.drawn, self.ruling.depth[..., :4] * self.arms, 1).min(axis=2)
+        )
+
     def renumbered(self, angle_deg: float) -> "Board":
         """Turned by whole quarters, to be settled on the next frame."""
         ruling = replace(self.ruling, lattice=self.ruling.lattice.turned(angle_deg))
@@ -58,50 +66,3 @@ class Board:
 
 def settle(pyramid: Pyramid, lines: Lattice, on_crossings: bool) -> Board:
     return Board(adjust(measure(pyramid, lines, CLOSE)), on_crossings)
-
-
-def placements(
-    pyramid: Pyramid, found: Ruling, grid: Grid, on_crossings: bool | None
-) -> list[Board]:
-    """The boards of this size that hold every line found. Their outer lines may be hidden."""
-    options: dict[int, list[tuple[Lattice, bool]]] = {}
-    for crossed in (True, False) if on_crossings is None else (on_crossings,):
-        wanted = np.array([grid.columns, grid.rows]) - crossed
-        for lines in (found.lattice, _quarter_turn(found.lattice))[
-            : 1 + (grid.rows != grid.columns)
-        ]:
-            missing = (wanted - lines.extent).astype(int)
-            if missing.min() >= 0 and missing.max() <= HIDDEN_LINES:
-                for before in np.array(list(product(*map(range, missing + 1)))):
-                    placed = spanning(lines, -before, wanted - before)
-                    options.setdefault(missing.sum(), []).append((placed, crossed))
-    nearest = [(lines, crossed) for lines, crossed in options.get(min(options, default=0), [])]
-    return [
-        settle(pyramid, lines.upright(), crossed)
-        for lines, crossed in nearest
-        if is_viewable(lines)
-    ]
-
-
-def _quarter_turn(lines: Lattice) -> Lattice:
-    turn = np.array([(0, 1, 0), (-1, 0, lines.grid.rows), (0, 0, 1)])
-    grid = Grid(lines.grid.columns, lines.grid.rows)
-    return Lattice(grid, lines.size_px, lines.homography @ turn, lines.barrel)
-
-
-def runs_on(pyramid: Pyramid, board: Board) -> bool:
-    """Whether the lines may go on past the border, so that this is only part of a board."""
-    lines, seen = board.ruling.lattice, board.ruling.arms
-    sides = ((np.s_[:, 0], LEFT), (np.s_[:, -1], RIGHT), (np.s_[0], UP), (np.s_[-1], DOWN))
-    open_sides = [
-        (side, arm)
-        for side, arm in sides
-        if seen[side][:, arm].sum() > max(0.6 * seen[side][:, arm ^ 1].sum(), 2)
-    ]
-    if not open_sides:
-        return False
-    # A line ruled by hand overshoots, but stops short of where the next one would cross it.
-    wider = spanning(lines, -np.ones(2), lines.extent + 1)
-    beyond, corners = measure(pyramid, wider, CLOSE).arms, lines.outline(0.8)
-    in_view = pyramid.holds(lines.to_pixels(corners)).all()
-    return not in_view or any(beyond[side][1:-1, arm ^ 1].mean() > 0.4 for side, arm in open_sides)

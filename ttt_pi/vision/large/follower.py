@@ -4,7 +4,8 @@ import numpy as np
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.follower import AMBIGUOUS_DEG
-from ttt_pi.vision.large.board import Board, runs_on, settle
+from ttt_pi.vision.large.board import Board, settle
+from ttt_pi.vision.large.extent import runs_on
 from ttt_pi.vision.large.growth import is_viewable
 from ttt_pi.vision.large.position import Stones, describe, examine
 from ttt_pi.vision.large.still import search

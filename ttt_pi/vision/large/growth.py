@@ -11,7 +11,7 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 
 MOST_LINES = 26
 MOST_ROUNDS = 9
-MOST_TRIES = 12
+MOST_TRIES = 20
 HIDDEN_LINES = 2  # side by side, that stones may hide from end to end
 SMALLEST_PITCH_PX = 7
 
@@ -39,19 +39,20 @@ def _explains(lattice: Lattice, seed: Lattice) -> bool:
 
 def grow(pyramid: Pyramid, lattice: Lattice, low: Array, high: Array) -> Ruling | None:
     """Starts from the lines between two crossings, and looks further while more turn up."""
-    lattice, reach, before = spanning(lattice, low, high), 0.3, None
-    for _ in range(MOST_ROUNDS):
+    lattice, states = spanning(lattice, low, high), []
+    for done in range(MOST_ROUNDS):
         if not is_viewable(lattice):
             return None
-        ruling = adjust(measure(pyramid, lattice, reach))
+        ruling = adjust(measure(pyramid, lattice))
         if not (bounds := _bounds(ruling)):
             return None
         low, high, closed = bounds
-        if (high - low).min() < 2 or (high - low).max() > MOST_LINES:
+        if (high - low).min() < min(done + 1, 2) or (high - low).max() > MOST_LINES:
             return None
         ruling = adjust(ruling.part(low, high))  # without whatever lies around the board
-        if before == (before := (ruling.lattice.grid, closed.tolist())):
-            return ruling if is_viewable(ruling.lattice) else None
+        if (state := (ruling.lattice.grid, closed.tolist())) in states or (closed.all() and done):
+            return ruling if is_viewable(ruling.lattice) and _is_even(ruling) else None
+        states.append(state)
         extent = high - low
         further = np.where(closed, 1, np.clip(extent // 2, 2, 5))
         while not is_viewable(
@@ -71,11 +72,18 @@ def is_viewable(lattice: Lattice) -> bool:
     return bool(np.linalg.det(lattice.homography) > 0 and lattice.pitch_px > SMALLEST_PITCH_PX)
 
 
+def _is_even(ruling: Ruling) -> bool:
+    """Lines twice too close together fit a board too, but every other one is missing."""
+    meets = ruling.arms.sum(axis=2) >= 3
+    halves = [[counts[0::2].mean(), counts[1::2].mean()] for counts in (meets.sum(0), meets.sum(1))]
+    return bool((np.min(halves, axis=1) > 0.3 * np.max(halves, axis=1)).all())
+
+
 def _bounds(ruling: Ruling) -> tuple[Array, Array, Array] | None:
     """The first and last crossings, and for each, by axis, whether the lines plainly end there."""
     arms = ruling.arms
     meets = arms.sum(axis=2) >= 3
-    if np.count_nonzero(meets) < 4:
+    if np.count_nonzero(meets) < 3:
         return None
     columns = _span(meets, arms[..., LEFT], arms[..., RIGHT])
     rows = _span(meets.T, arms[..., UP].T, arms[..., DOWN].T)

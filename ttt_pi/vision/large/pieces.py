@@ -4,7 +4,9 @@ import numpy as np
 
 from ttt_pi.game.colour import Colour
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.stones import Circles
+from ttt_pi.vision.large.bowls import in_heaps
+from ttt_pi.vision.large.stones import Circles, distances
+from ttt_pi.vision.large.surface import Surface
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Piece
 from ttt_pi.vision.rims import fit_rims
@@ -15,14 +17,22 @@ SIZE_TOLERANCE = 0.17
 TOP = 0.09  # cells from where a flat stone is widest up to its top
 
 
-def spare_rows(pyramid: Pyramid, board: Board, circles: Circles) -> list[int]:
-    lattice = board.lattice
+def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int]:
+    lattice = surface.board.lattice
     beside = ((circles.foot < -0.1) | (circles.foot > lattice.extent + 0.1)).any(axis=1)
     spare = beside & (circles.score > SPARE_CIRCLE) & (circles.colour != "")
-    spare &= circles.is_even & ~circles.runs_on
+    spare &= circles.is_even & ~circles.is_open
+    # The gap among four stones is round too, but it overlaps them.
+    close = distances(circles.centre, circles.centre) < 1.9 * circles.radius
+    spare &= ~(close & (circles.score > circles.score[:, None] + 0.15)).any(axis=1)
     if spare.any():
         spare &= pyramid.holds(lattice.to_pixels(circles.centre), circles.radius * lattice.pitch_px)
-    return np.flatnonzero(spare).tolist()
+    rows = np.flatnonzero(spare)
+    if not len(rows):
+        return []
+    heaped = rows[in_heaps(surface, circles, rows.tolist())]
+    by_a_heap = distances(circles.centre[rows], circles.centre[heaped]) < 3 * circles.radius
+    return list(rows[~by_a_heap.any(axis=1)].tolist())
 
 
 def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> Array:

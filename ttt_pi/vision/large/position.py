@@ -6,14 +6,17 @@ import numpy as np
 
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.bowls import bowl_over
+from ttt_pi.vision.large.extent import OUT_OF_VIEW
 from ttt_pi.vision.large.pieces import as_pieces, spare_rows, top_faces
-from ttt_pi.vision.large.points import doubts, place_stones, refusal
+from ttt_pi.vision.large.points import place_stones, refusal, stray_points, unclear_points
 from ttt_pi.vision.large.rounds import find_rounds
 from ttt_pi.vision.large.ruling import crossings
 from ttt_pi.vision.large.stones import distances, weigh
 from ttt_pi.vision.large.surface import Surface
+from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
-from ttt_pi.vision.reading import Reading, Status
+from ttt_pi.vision.reading import Pixel, Reading, Status
 from ttt_pi.vision.refusals import Refusal
 
 UNMOVED = 0.015  # cells
@@ -29,20 +32,29 @@ class Stones:
     tops: Array
     colours: list[str]
     points: list[int | None]  # None for a spare
+    hidden: list[int]  # points under a bowl
 
 
-def examine(pyramid: Pyramid, board: Board, before: Stones | None = None) -> Stones | Refusal:
+def examine(
+    pyramid: Pyramid, board: Board, before: Stones | None = None, allow_bowl: bool = False
+) -> Stones | Refusal:
     """What was found `before` saves measuring the stones' size, and those that have not moved."""
     lattice = board.lattice
-    if not pyramid.holds(lattice.to_pixels(lattice.cell_centres()), 0.2 * lattice.pitch_px).all():
-        return Refusal(Status.UNSURE, "the board is partly out of view: move it to the middle")
+    places = lattice.cell_centres()
+    if not pyramid.holds(lattice.to_pixels(places), 0.2 * lattice.pitch_px).all():
+        return Refusal(Status.UNSURE, OUT_OF_VIEW)
     surface = Surface.of(pyramid, board)
     known = before.radius if before and len(before.points) >= VOUCHING else None
     circles = weigh(surface, find_rounds(surface, known))
-    placed = dict(sorted(place_stones(board, circles).items()))
-    if refused := refusal(lattice.grid, *doubts(surface, circles, placed)):
+    placed = dict(sorted(place_stones(surface, circles).items()))
+    unclear, hidden = unclear_points(surface, circles, placed), []
+    if allow_bowl and (bowl := bowl_over(surface, places[unclear])):
+        # A circle by the bowl may be one of its own stones.
+        if not bowl.hides(places[list(placed)]).any():
+            unclear, hidden = unclear[:0], unclear.tolist()
+    if refused := refusal(lattice.grid, unclear, stray_points(board, circles, placed)):
         return refused
-    spares = spare_rows(pyramid, board, circles)
+    spares = spare_rows(pyramid, surface, circles)
     rows = [*placed.values(), *spares]
     centres = circles.centre[rows]
     tops, fresh = centres.copy(), np.ones(len(rows), bool)
@@ -52,15 +64,19 @@ def examine(pyramid: Pyramid, board: Board, before: Stones | None = None) -> Sto
         tops, centres = before.tops[same], np.where(fresh[:, None], centres, before.circles[same])
     tops[fresh] = top_faces(pyramid, board, centres[fresh], circles.radius)
     points: list[int | None] = [*placed, *[None] * len(spares)]
-    return Stones(circles.radius, centres, tops, circles.colour[rows].tolist(), points)
+    return Stones(circles.radius, centres, tops, circles.colour[rows].tolist(), points, hidden)
+
+
+def lines_px(ruled: Lattice) -> tuple[tuple[Pixel, ...], ...]:
+    corners = ruled.to_pixels(crossings(ruled))
+    lines = corners.tolist() + corners.swapaxes(0, 1).tolist()
+    return tuple(tuple((x, y) for x, y in line) for line in lines)
 
 
 def describe(board: Board, found: Stones | Refusal) -> Reading:
     """What `examine` found, in the frame's pixels."""
-    lattice, ruled = board.lattice, board.ruling.lattice
-    corners = ruled.to_pixels(crossings(ruled))
-    lines = corners.tolist() + corners.swapaxes(0, 1).tolist()
-    reading = Reading(Status.OK, lines_px=tuple(tuple((x, y) for x, y in line) for line in lines))
+    lattice = board.lattice
+    reading = Reading(Status.OK, lines_px=lines_px(board.ruling.lattice))
     if isinstance(found, Refusal):
         return replace(reading, status=found.status, reason=found.reason)
     every = as_pieces(board, found.tops, found.radius, found.colours, found.points)
@@ -69,6 +85,7 @@ def describe(board: Board, found: Stones | Refusal) -> Reading:
     return replace(
         reading,
         cells="".join(colours.get(point, EMPTY) for point in range(lattice.grid.cell_count)),
+        hidden=tuple(found.hidden),
         angle_deg=lattice.angle_deg,
         centres_px=tuple((x, y) for x, y in lattice.to_pixels(lattice.cell_centres()).tolist()),
         pieces=tuple(piece for piece in every if piece.cell is not None),

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from ttt_pi.vision.arrays import peak_position
-from ttt_pi.vision.circles import _edge_directions as edge_directions
 from ttt_pi.vision.circles import convolve, ring
 from ttt_pi.vision.large.ruling import CELL_PX
 from ttt_pi.vision.large.surface import REACH, Surface
@@ -31,12 +30,17 @@ def find_rounds(surface: Surface, radius: float | None = None) -> Rounds:
     height, width = surface.wiped.shape[:2]
     shape = (cv2.getOptimalDFTSize(height), cv2.getOptimalDFTSize(width))
     padding = (0, shape[0] - height, 0, shape[1] - width, cv2.BORDER_CONSTANT)
-    cosine, sine = (
-        cv2.dft(cv2.copyMakeBorder(f, *padding)) for f in edge_directions(surface.wiped)
-    )
+    cosine, sine = (cv2.dft(cv2.copyMakeBorder(part, *padding)) for part in surface.edges)
+
+    possible = np.ones((height, width), np.float32)
+    if not surface.board.on_crossings:
+        # The gap among four stones is round too, but a stone there would hide the crossing.
+        bare = np.argwhere(surface.board.ruling.arms.sum(axis=2) >= 2)[:, ::-1]
+        possible[surface.discs(bare, 0.25)] = 0
 
     def scores_at(radius: float) -> Array:
-        return convolve((cosine, sine), ring(shape, round(radius * CELL_PX, 1), 2))[:height, :width]
+        scores = convolve((cosine, sine), ring(shape, round(radius * CELL_PX, 1), 2))
+        return np.asarray(scores[:height, :width] * possible)
 
     if radius is not None:
         return Rounds(radius, *_peaks(scores_at(radius)), True)

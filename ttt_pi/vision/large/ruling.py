@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ttt_pi.grid import Grid
-from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, peak_position, pick, quantile
+from ttt_pi.vision.arrays import DARK_FLOOR, median, peak_position, pick, quantile
 from ttt_pi.vision.lattice import Lattice, transform
 from ttt_pi.vision.pyramid import Array, Pyramid
 
@@ -25,6 +25,8 @@ LEFT, RIGHT, UP, DOWN = range(4)
 ON_ROW = STATIONS[:, 1] == 0
 ON_LINE = 0.11  # cells that a line may stray: paper buckles, and lines are ruled by hand
 FAINTEST = 0.02  # the least depth of a line, as a share of the paper's level
+DEEPEST_SHADE = 0.42  # of the lit level
+BOLD = 0.22  # a depth that marks a line even in deeper shade
 BARREL_RANGE = (-0.3, 0.12)
 
 
@@ -69,7 +71,7 @@ def crossings(lattice: Lattice) -> Array:
 def measure(pyramid: Pyramid, lattice: Lattice, reach: float = 0.3) -> Ruling:
     """Looks for each line within `reach` cells of where the lattice puts it."""
     low = np.full(2, -(MIDDLE + 0.5) / CELL_PX)  # which puts each line on the middle of a pixel
-    levels = grey(lattice.rectify(pyramid, low, low + lattice.extent + 2, CELL_PX))
+    levels = _levels(lattice.rectify(pyramid, low, low + lattice.extent + 2, CELL_PX))
     reach_px = round(reach * CELL_PX)
     rows, columns = _across(levels, reach_px), _across(cv2.transpose(levels), reach_px)
     depth, offset, grain = (
@@ -81,6 +83,12 @@ def measure(pyramid: Pyramid, lattice: Lattice, reach: float = 0.3) -> Ruling:
     return Ruling(lattice, depth, offset, median(grain[lined]))
 
 
+def _levels(picture: Array) -> Array:
+    """Grey, weighted towards the board's own colour: there wood is as light as a white stone."""
+    weights = np.square(np.array(cv2.mean(picture)[:3], np.float32) + DARK_FLOOR)
+    return cv2.transform(picture.astype(np.float32), weights[None] / weights.sum())
+
+
 def _across(levels: Array, reach_px: int) -> tuple[Array, Array, Array]:
     """Depth, offset and grain of the level lines: before, after and well after each crossing."""
     rows, columns = (side // CELL_PX - 1 for side in levels.shape)
@@ -88,7 +96,13 @@ def _across(levels: Array, reach_px: int) -> tuple[Array, Array, Array]:
     strips = cv2.blur(levels, (quarter, 1))[:, quarter::quarter] + DARK_FLOOR
     strips = cv2.GaussianBlur(strips, (1, 3), 0.6)
     paper = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((WIDEST_LINE_PX, 1), np.uint8))
-    ink = (1 - strips / paper)[: rows * CELL_PX, : 4 * columns].reshape(rows, CELL_PX, columns, 4)
+    darker = paper - strips
+    # The shine on a black stone has streaks too, so a faint line counts only on a light ground.
+    sparse = np.s_[MIDDLE::CELL_PX, ::2]
+    usual = median(paper[sparse][darker[sparse] >= quantile(darker[sparse].ravel(), 0.7)])
+    ink = darker / np.maximum(paper, 0.8 * usual) * (paper > DEEPEST_SHADE * usual)
+    ink = np.where(darker > BOLD * paper, darker / paper, ink)
+    ink = ink[: rows * CELL_PX, : 4 * columns].reshape(rows, CELL_PX, columns, 4)
     ink = np.ascontiguousarray(ink[..., [0, 2, 3]].transpose(0, 2, 3, 1))
     away = np.abs(np.arange(CELL_PX) - MIDDLE)
     peak = (ink * np.where(away > reach_px, 0, 1 - away / CELL_PX).astype(np.float32)).argmax(-1)

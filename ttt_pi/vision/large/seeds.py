@@ -43,8 +43,9 @@ def _windows(pyramid: Pyramid, level: int) -> Iterator[tuple[Array, Array, int]]
         return
     levels = cv2.GaussianBlur(np.log(grey(image) + DARK_FLOOR), (3, 3), 0.6)
     ink = cv2.morphologyEx(levels, cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8))
+    stride_px = min(STRIDE_PX, max(ink.shape) / 9)  # a board of few cells must not fall between
     tops, lefts = (
-        np.linspace(0, side - WINDOW_PX, round((side - WINDOW_PX) / STRIDE_PX) + 1).astype(int)
+        np.linspace(0, side - WINDOW_PX, round((side - WINDOW_PX) / stride_px) + 1).astype(int)
         for side in ink.shape
     )
     for top in tops:

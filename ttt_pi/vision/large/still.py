@@ -1,15 +1,19 @@
 """Finds and reads a large board in one frame, knowing only how many points it should have."""
 
+import math
 from dataclasses import dataclass
 
 from ttt_pi.grid import Grid
-from ttt_pi.vision.large.board import Board, placements, runs_on
+from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.extent import explain_misfit, placements
 from ttt_pi.vision.large.growth import find_rulings
-from ttt_pi.vision.large.position import Stones, describe, examine
+from ttt_pi.vision.large.position import Stones, describe, examine, lines_px
 from ttt_pi.vision.large.ruling import Ruling
 from ttt_pi.vision.pyramid import Pyramid
-from ttt_pi.vision.reading import Reading, Status
-from ttt_pi.vision.refusals import explain_no_board
+from ttt_pi.vision.reading import Reading
+from ttt_pi.vision.refusals import Refusal, explain_no_board
+
+MOST_OF_FRAME = 0.15  # a grid that fills more of it is the board, and not a sheet of squared paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,34 +28,33 @@ def is_large(grid: Grid) -> bool:
 
 
 def read_large(pyramid: Pyramid, grid: Grid, on_crossings: bool | None) -> Reading:
-    return search(pyramid, grid, on_crossings).reading
+    return search(pyramid, grid, on_crossings, allow_bowl=True).reading
 
 
-def search(pyramid: Pyramid, grid: Grid, on_crossings: bool | None) -> Finding:
-    """Reads the first grid that fits. Failing that, explains the one that looks most like a board."""
-    refusals: list[tuple[float, Reading]] = []
+def search(
+    pyramid: Pyramid, grid: Grid, on_crossings: bool | None, allow_bowl: bool = False
+) -> Finding:
+    """The grid that looks largest is taken for the board."""
+    largest, finding = 0.0, None
     for ruling in find_rulings(pyramid):
-        finding = _try(pyramid, ruling, grid, on_crossings)
-        if finding.board:
-            return finding
-        area_px = ruling.lattice.grid.cell_count * ruling.lattice.pitch_px**2
-        refusals.append((area_px, finding.reading))
-        if finding.reading.lines_px and ruling.lattice.grid.cell_count >= (grid.rows - 1) * (
-            grid.columns - 1
-        ):
+        share = (
+            ruling.lattice.grid.cell_count * ruling.lattice.pitch_px**2 / math.prod(pyramid.size_px)
+        )
+        if share < largest:
+            continue
+        largest, finding = share, _read(pyramid, ruling, grid, on_crossings, allow_bowl)
+        if finding.board and share > MOST_OF_FRAME:
             break
-    if not refusals:
-        return Finding(explain_no_board(pyramid, grid))
-    return Finding(max(refusals, key=lambda refused: refused[0])[1])
+    return finding or Finding(explain_no_board(pyramid, grid))
 
 
-def _try(pyramid: Pyramid, ruling: Ruling, grid: Grid, on_crossings: bool | None) -> Finding:
+def _read(
+    pyramid: Pyramid, ruling: Ruling, grid: Grid, on_crossings: bool | None, allow_bowl: bool
+) -> Finding:
     boards = placements(pyramid, ruling, grid, on_crossings)
-    results = [(board, examine(pyramid, board)) for board in boards if not runs_on(pyramid, board)]
-    read = [(board, found) for board, found in results if isinstance(found, Stones)]
-    if len(read) == 1:
-        return Finding(describe(*read[0]), *read[0])
-    if results and not read:
-        return Finding(describe(*results[0]))
-    lines = ruling.lattice.grid
-    return Finding(Reading(Status.NO_BOARD, f"{lines.rows + 1} × {lines.columns + 1} lines"))
+    if len(boards) != 1:
+        refusal = explain_misfit(pyramid, ruling, grid)
+        return Finding(Reading(refusal.status, refusal.reason, lines_px=lines_px(ruling.lattice)))
+    found = examine(pyramid, boards[0], allow_bowl=allow_bowl)
+    reading = describe(boards[0], found)
+    return Finding(reading) if isinstance(found, Refusal) else Finding(reading, boards[0], found)

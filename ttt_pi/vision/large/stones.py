@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ttt_pi.game.colour import Colour
-from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, pick, quantile
+from ttt_pi.vision.changes import CLIPPED
 from ttt_pi.vision.colours import chroma
 from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, Rounds
 from ttt_pi.vision.large.surface import Surface, lightness, warmth
@@ -13,8 +14,9 @@ from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS
 
 FACE = np.vstack([0.3 * DIRECTIONS[::8], 0.5 * DIRECTIONS[1::4], 0.68 * DIRECTIONS[::3]])  # radii
-BESIDE = 1.4  # radii
-WHOLE_CIRCLE = 0.66  # a score that the round end of something longer cannot reach
+BESIDE, BEYOND = 1.4, 2.3  # radii
+WHOLE_CIRCLE = 0.66  # a score that only a whole rim reaches
+FINGERTIP = 0.56  # and the most that a fingertip does
 LIFT = 0.15  # how high above the board a stone is widest, until the stones themselves show it
 WARMEST = 0.14  # beyond the board's own warmth
 ODD_TINT = 0.1
@@ -30,27 +32,33 @@ class Circles:
     score: Array
     colour: Array  # B, W, or an empty string
     stands_out: Array  # all of its face is unlike the board, and like a stone
+    is_dazzled: Array  # the ground beside it is too bright for the sensor
     is_even: Array  # its face is of one colour
-    runs_on: Array  # its colour goes on past one side, as that of a fingertip does
+    is_open: Array  # its colour goes on past one side
+    runs_on: Array  # and on, in a strip, as that of a fingertip does
 
 
 def weigh(surface: Surface, rounds: Rounds) -> Circles:
     kept = _unhidden(rounds)
     centre, score, radius = rounds.centres[kept], rounds.scores[kept], rounds.radius
-    faces = surface.at(centre[:, None] + radius * FACE).astype(np.float32)
-    ring = centre[:, None] + BESIDE * radius * DIRECTIONS
-    around = surface.at(ring).astype(np.float32)
+    faces, inner, around, beyond = (
+        surface.at(centre[:, None] + radius * steps).astype(np.float32)
+        for steps in (FACE, 0.68 * DIRECTIONS, BESIDE * DIRECTIONS, BEYOND * DIRECTIONS)
+    )
     face = quantile(faces, 0.5, axis=1)
     paper = surface.paper_at(centre[None])[0] if len(centre) else face
-    free = ~_within(ring, centre, score > PLAIN_CIRCLE, 1.15 * radius)
-
-    levels = lightness(faces, paper[:, None])
-    colour = _colours(quantile(levels, 0.4), _against(face, around, free))
-    colour[~_is_neutral(face, paper, colour, score)] = ""
-    whiter = -lightness(paper[:, None], faces) + 1 > 0.15
-    stands_out = np.where(colour == Colour.BLACK, (levels < 0.62).mean(1), whiter.mean(1)) > 0.75
     contrast = norm(face - paper)
-    alike = (norm(around - face[:, None]) < 0.3 * contrast[:, None]) & free
+    levels = lightness(faces, paper[:, None])
+    darker, whiter = (levels < 0.62).mean(axis=1), (lightness(paper[:, None], faces) < 0.85).mean(1)
+    solid = (score > WHOLE_CIRCLE) | (np.maximum(darker, whiter) > 0.75)
+    free = ~_within(centre[:, None] + BESIDE * radius * DIRECTIONS, centre, solid, 1.15 * radius)
+
+    colour = _colours(faces, paper, np.where(free, lightness(inner, around), np.inf))
+    colour[~_is_neutral(face, paper, colour, score)] = ""
+    alike = [norm(ring - face[:, None]) < 0.3 * contrast[:, None] for ring in (around, beyond)]
+    rooted = (alike[0] & free).sum(axis=1) > 3
+    narrow = ((alike[0] & alike[1] & free).sum(axis=1) > 2) & (alike[1].sum(axis=1) < 10)
+    open_ended = rooted & (contrast > 0.1 * grey(paper)) & (score < WHOLE_CIRCLE)
     unevenness = quantile(norm(faces - face[:, None]), 0.7) / (grey(np.maximum(face, paper)) + 1)
     return Circles(
         radius=radius,
@@ -58,9 +66,11 @@ def weigh(surface: Surface, rounds: Rounds) -> Circles:
         foot=_feet(surface, centre, score),
         score=score,
         colour=colour,
-        stands_out=stands_out & (colour != ""),
+        stands_out=(np.where(colour == Colour.BLACK, darker, whiter) > 0.75) & (colour != ""),
+        is_dazzled=quantile(grey(around), 0.6) > CLIPPED,
         is_even=unevenness < 0.12,
-        runs_on=(alike.sum(axis=1) > 3) & (contrast > 0.1 * grey(paper)) & (score < WHOLE_CIRCLE),
+        is_open=open_ended,
+        runs_on=open_ended & narrow & (score < FINGERTIP),
     )
 
 
@@ -84,16 +94,19 @@ def _within(rings: Array, centres: Array, plain: Array, radius: float) -> Array:
     return inside
 
 
-def _against(face: Array, around: Array, free: Array) -> Array:
-    """The face's lightness against the lighter part of the ground beside it."""
-    ratios = np.sort(np.where(free, lightness(face[:, None], around), np.inf), axis=1)
-    return np.asarray(ratios[np.arange(len(face)), free.sum(axis=1) // 3])
+def _colours(faces: Array, paper: Array, ratios: Array) -> Array:
+    """A shadow can make a white stone darker than the board, but not than the ground beside it.
 
-
-def _colours(against_paper: Array, against_ground: Array) -> Array:
-    """A shadow can make a white stone darker than the board, but not than the ground beside it."""
-    black = (against_paper < 0.45) | ((against_paper < 0.72) & (against_ground < 0.72))
-    white = (against_paper > 0.85) | ((against_paper > 0.58) & (against_ground > 0.88))
+    `ratios` are of the face to that ground, ray by ray, and infinite where a neighbour hides it.
+    """
+    levels = np.sort(lightness(faces, paper[:, None]), axis=1)
+    darkest, level = levels[:, len(FACE) // 6], levels[:, 2 * len(FACE) // 5]
+    free = np.isfinite(ratios).sum(axis=1)
+    beside = np.where(free > 2, pick(np.sort(ratios, axis=1), 2 * free // 5), level)
+    light = quantile(grey(faces), 0.5) > 0.9 * grey(paper)
+    black = (level < 0.42) | ((level < 0.58) & (beside < 0.8)) | ((level < 0.75) & (beside < 0.75))
+    white = (level > 0.85) | ((level > 0.58) & (beside > 0.88)) | ((level > 0.72) & light)
+    white &= darkest > 0.52  # a black stone may mirror a window, but not all over
     return np.where(black, Colour.BLACK.value, np.where(white, Colour.WHITE.value, ""))
 
 

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
 
-from ttt_pi.vision.arrays import DARK_FLOOR, quantile
+from ttt_pi.vision.arrays import DARK_FLOOR, median, quantile
+from ttt_pi.vision.circles import _edge_directions as edge_directions
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.ruling import CELL_PX, WIDEST_LINE_PX
+from ttt_pi.vision.large.ruling import CELL_PX, DEEPEST_SHADE, MIDDLE, WIDEST_LINE_PX
 from ttt_pi.vision.pyramid import Array, Pyramid
 
 REACH = 4  # cells beyond the board within which spares are sought
-DEEPEST_SHADE = 0.45  # of the lit level
 STRAY_PX = 3  # either side of a line's place
 
 
@@ -20,15 +21,62 @@ STRAY_PX = 3  # either side of a line's place
 class Surface:
     board: Board
     picture: Array  # pixel i is at i / CELL_PX - REACH on the board's lattice
-    wiped: Array
 
     @classmethod
     def of(cls, pyramid: Pyramid, board: Board) -> "Surface":
         low = np.full(2, -REACH - 0.5 / CELL_PX)
-        picture = board.lattice.rectify(
-            pyramid, low, low + board.lattice.extent + 2 * REACH, CELL_PX
-        )
-        return cls(board, picture, _without_lines(picture, board))
+        high = low + board.lattice.extent + 2 * REACH
+        return cls(board, board.lattice.rectify(pyramid, low, high, CELL_PX))
+
+    @cached_property
+    def ruled(self) -> tuple[slice, slice]:
+        """The part of the picture from half a cell before the first lines to as far past the last."""
+        first = REACH * CELL_PX - (0 if self.board.on_crossings else MIDDLE)
+        rows, columns = self.board.arms.shape[:2]
+        return np.s_[first : first + rows * CELL_PX, first : first + columns * CELL_PX]
+
+    def near_lines(self, axis: int, reach_px: int) -> Array:
+        """A mask of the ruled part, about the level lines (axis 0) or the upright ones."""
+        shape = self.picture[self.ruled].shape[:2]
+        near = np.abs(np.arange(shape[axis]) % CELL_PX - MIDDLE) <= reach_px
+        return np.repeat(np.expand_dims(near, 1 - axis), shape[1 - axis], 1 - axis)
+
+    @cached_property
+    def wiped(self) -> Array:
+        """Narrow dark gaps along the lines are filled, though never to lighter than the board."""
+        part = self.picture[self.ruled].copy()
+        paper = cv2.resize(cv2.convertScaleAbs(self._paper), part.shape[1::-1])
+        brush = np.ones((WIDEST_LINE_PX, 1), np.uint8)
+        for axis in (0, 1):
+            closed = cv2.morphologyEx(part, cv2.MORPH_CLOSE, brush.T if axis else brush)
+            filled = cv2.max(part, cv2.min(closed, paper))
+            part = cv2.copyTo(filled, self.near_lines(axis, STRAY_PX).view(np.uint8), part)
+        wiped = self.picture.copy()
+        wiped[self.ruled] = part
+        return wiped
+
+    @cached_property
+    def edges(self) -> tuple[Array, Array]:
+        """The directions of edges, without those that run along a line."""
+        cosine, sine = edge_directions(self.wiped)
+        # A camera sharpens a line by putting a light one on each side, which wiping leaves.
+        part, reach_px = cosine[self.ruled], STRAY_PX + self.board.on_crossings
+        part[np.where(part < 0, self.near_lines(0, reach_px), self.near_lines(1, reach_px))] = 0
+        rows, columns = self.ruled
+        if self.board.on_crossings:  # the board's own corners are a little round
+            for y, x in product((rows.start, rows.stop), (columns.start, columns.stop)):
+                outside = np.s_[y - MIDDLE + 2 : y + MIDDLE - 2, x - MIDDLE + 2 : x + MIDDLE - 2]
+                cosine[outside] = sine[outside] = 0
+        else:  # lines hide the sides of a stone in a cell, so its slanting parts count for more
+            sine[self.ruled] *= 1.4
+        return cosine, sine
+
+    @cached_property
+    def busy(self) -> Array:
+        """A mask of the picture's plain edges."""
+        levels = cv2.cvtColor(self.wiped, cv2.COLOR_BGR2GRAY)
+        spread = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        return np.asarray(spread > cv2.convertScaleAbs(levels, alpha=0.12, beta=8))
 
     def at(self, points: Array, plane: Array | None = None) -> Array:
         """The wiped picture, or another of its size, at the pixels nearest to these points."""
@@ -38,7 +86,7 @@ class Surface:
 
     def discs(self, centres: Array, radius: float) -> Array:
         """A mask of the picture's size."""
-        mask = np.zeros(self.wiped.shape[:2], np.uint8)
+        mask = np.zeros(self.picture.shape[:2], np.uint8)
         for x, y in to_pixels(centres).tolist():
             cv2.circle(mask, (x, y), round(radius * CELL_PX), (1,), cv2.FILLED)
         return mask.view(bool)
@@ -56,14 +104,17 @@ class Surface:
         """At each crossing: taken from beside its arms where they show, and spread from there."""
         board = self.board
         rows, columns = np.indices(board.arms.shape[:2]) + 0.5 * board.on_crossings
-        aside = 0.2 if board.on_crossings else 0.1
-        steps = aside * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1), (1.3, 0), (-1.3, 0)])
-        beside = self.at(np.dstack([columns, rows])[:, :, None] + steps)
+        aside = 0.22 if board.on_crossings else 0.15
+        steps = aside * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+        beside = self.at(np.dstack([columns, rows])[:, :, None] + steps, self.picture)
         colours = quantile(beside, 0.6, axis=2).astype(np.float32)
-        bare = board.arms.sum(axis=2) == board.drawn.sum(axis=2)
-        if bare.any():  # the shine on a black stone can pass for lines
-            bare &= lightness(colours, quantile(colours[bare], 0.6, axis=0)) > DEEPEST_SHADE
-        weight = bare.astype(np.float32)[..., None] + 1e-6
+        clarity = np.minimum(
+            board.faintest_arm / median(board.ruling.depth[board.ruling.seen], 1), 0.7
+        )
+        if clarity.any():  # the shine on a black stone can pass for lines
+            usual = quantile(colours[clarity > 0], 0.6, axis=0)
+            clarity *= lightness(colours, usual) > DEEPEST_SHADE
+        weight = (clarity**4 + 1e-8).astype(np.float32)[..., None]
         weighted, total = np.dstack([colours * weight, weight]), 0.0
         for sigma, share in ((0.5, 1.0), (1.2, 0.1), (4.0, 0.01)):
             total = total + share * cv2.GaussianBlur(weighted, (0, 0), sigma)
@@ -83,17 +134,3 @@ def lightness(colours: Array, paper: Array) -> Array:
 def warmth(colours: Array) -> Array:
     """Red over blue, as a logarithm. Wood and skin are warmer than either colour of stone."""
     return np.asarray(np.log((colours[..., 2] + DARK_FLOOR) / (colours[..., 0] + DARK_FLOOR)))
-
-
-def _without_lines(picture: Array, board: Board) -> Array:
-    """Closes narrow dark gaps across each line, and leaves the shadows of stones elsewhere."""
-    wiped, edge = picture.copy(), REACH * CELL_PX
-    inner = wiped[edge - 8 : 8 - edge, edge - 8 : 8 - edge]
-    first = 8 + CELL_PX // 2 * board.on_crossings
-    for axis in (0, 1):
-        brush = np.ones((WIDEST_LINE_PX, 1), np.uint8)
-        closed = cv2.morphologyEx(inner, cv2.MORPH_CLOSE, brush.T if axis else brush)
-        near = (np.arange(inner.shape[axis]) - first + STRAY_PX) % CELL_PX <= 2 * STRAY_PX
-        band = np.repeat(np.expand_dims(near, 1 - axis), inner.shape[1 - axis], 1 - axis)
-        inner[:] = cv2.copyTo(closed, band.view(np.uint8), inner.copy())
-    return wiped
