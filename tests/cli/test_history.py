@@ -3,6 +3,8 @@ import json
 import pytest
 
 from tests.records.stored_games import DRAWN, FORK, stored
+from ttt_pi.game.notation import parse_moves
+from ttt_pi.game.rules import GOMOKU
 from ttt_pi.records.journal import Journal
 
 
@@ -54,3 +56,12 @@ def test_bad_input(ttt_pi, tmp_path, arguments, cause):
     assert (finished.status, finished.out) == (2, "")
     assert cause in finished.err
     assert len(Journal(tmp_path).select("SELECT * FROM games")) == 2
+
+
+def test_a_large_game_is_listed_and_reviewed_by_its_points(ttt_pi, tmp_path):
+    moves = parse_moves(GOMOKU.grid, "h8 a1 i8 a2 j8 a3 k8 a4 o15 g8 l8")
+    Journal(tmp_path).save(stored(moves, "3", rules=GOMOKU, black_name="Al"))
+    review = ttt_pi("history", 3).out
+    assert "(gomoku, 15x15)" in review
+    assert "white g8  the deciding mistake: a5 would win" in review
+    assert ttt_pi("history", "--leaders", "--game", "gomoku").out.split()[-1] == "Al"

@@ -10,9 +10,12 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from ttt_pi.cli.overrides import with_game
+from ttt_pi.cli.pretend import rig_for
 from ttt_pi.cli.run import _offer_panel
 from ttt_pi.cli.simulation import robot_on, wires_of
 from ttt_pi.config import Config, PanelSettings
+from ttt_pi.game.rules import Game
 from ttt_pi.sim.clock import simulate
 from ttt_pi.sim.rig import Rig, RigSpec
 from ttt_pi.sim.wear import WearLevel
@@ -63,6 +66,8 @@ async def test_a_busy_port_is_only_a_warning_for_the_robot(busy_port, caplog):
         (["--arm", "tentacle"], "no arm"),
         (["--arm", "human", "--terminal"], "needs the panel"),
         (["--pace", "nan"], "--pace"),
+        (["--game", "gomoku", "--size", "19"], "--arm human"),
+        (["--size", "15", "--arm", "scara"], "leave out --arm"),
     ],
 )
 def test_bad_options(ttt_pi, arguments, cause):
@@ -84,9 +89,9 @@ def test_a_paced_clock_is_never_ahead_of_the_wall():
     assert time.monotonic() - started_s >= 0.099
 
 
-def typed(ttt_pi, monkeypatch, *lines):
+def typed(ttt_pi, monkeypatch, *lines, options=()):
     monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines) + "\n"))
-    finished = ttt_pi("play", "--terminal")
+    finished = ttt_pi("play", "--terminal", *options)
     assert finished.status == 0
     return finished.out.split("> ")[1:]
 
@@ -109,3 +114,26 @@ def test_the_terminal_game_explains_what_it_cannot_take(ttt_pi, monkeypatch):
     }
     for cause, answer in zip(causes.values(), typed(ttt_pi, monkeypatch, *causes), strict=False):
         assert cause in answer
+
+
+@pytest.mark.parametrize(
+    ("game", "size", "arm", "expected"),
+    [
+        (None, None, None, ("scara", None)),
+        (Game.GOMOKU, None, None, ("long-scara", 15)),
+        (Game.RENJU, 9, "Gantry", ("gantry", 9)),
+        (None, 6, None, ("scara", 6)),
+    ],
+)
+def test_the_arm_reaches_the_board(game, size, arm, expected):
+    spec = rig_for(with_game(Config(), game, size), arm, RigSpec())
+    assert (spec.arm, spec.stone_board and spec.stone_board[0]) == expected
+
+
+def test_gomoku_is_played_by_typing_points(ttt_pi, monkeypatch):
+    options = ("--game", "gomoku", "--size", 7, "--level", "easy")
+    played, taken, unknown, _ = typed(ttt_pi, monkeypatch, "D4", "d4", "h9", options=options)
+    assert played.count("X") == played.count("(O)") == 1
+    assert "a  b  c  d  e  f  g" in played
+    assert "point d4 is taken" in taken
+    assert "from a1 to g7" in unknown

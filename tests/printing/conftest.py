@@ -53,15 +53,16 @@ class Paper:
         move[:, 2] += np.subtract(size, other_size) / 2
         cv2.warpAffine(other.bgr, move, size, self.bgr, borderMode=cv2.BORDER_TRANSPARENT)
 
-    def put_piece(self, centre_mm, level):
-        cv2.circle(self.bgr, self.to_px(*centre_mm), 11 * PX_PER_MM, (level,) * 3, -1, cv2.LINE_AA)
+    def put_piece(self, centre_mm, level, radius_mm=11):
+        radius_px = radius_mm * PX_PER_MM
+        cv2.circle(self.bgr, self.to_px(*centre_mm), radius_px, (level,) * 3, -1, cv2.LINE_AA)
 
-    def photograph(self, px_per_mm=1.77):
+    def photograph(self, px_per_mm=1.77, turn_deg=0):
         """As the reference camera sees it on a grey table, from straight above."""
         frame = Paper(np.full((480, 640, 3), 120, "u1"))
         scale = px_per_mm / PX_PER_MM
         small = cv2.resize(self.bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        frame.lay(Paper(small))
+        frame.lay(Paper(small), turn_deg)
         noise = np.random.default_rng(0).normal(0, 2, frame.bgr.shape)
         return (cv2.GaussianBlur(frame.bgr, (0, 0), 0.6) * 0.8 + 20 + noise).astype("u1")
 
@@ -89,19 +90,17 @@ def joined():
     """Joins tiles as a person does, by nothing but the names and marks printed on them."""
 
     def join(*arguments, **options):
-        whole = np.full((760 * PX_PER_MM, 760 * PX_PER_MM, 3), 255, "u1")
-        laid = {}  # row, column: the page, and where its top left corner lies
+        whole = np.zeros((760 * PX_PER_MM, 760 * PX_PER_MM, 3), "u1")
+        laid = {}  # row, column: a page's diamonds, where they lie on the whole
         for words, bgr in print_pages(*arguments, **options):
             letter, number = re.search(r"tile (\w)(\d) of", words).groups()
             row, column = ord(letter) - ord("A"), int(number) - 1
-            corner = np.zeros(2)
+            ours, corner = _diamonds(bgr), np.zeros(2)
             if row or column:
-                under, its_corner = laid[(row, column - 1) if column else (row - 1, 0)]
-                theirs, ours = _diamonds(under), _diamonds(bgr)
-                axis = 0 if column else 1
-                corner = its_corner + _outermost(theirs, axis, 1) - _outermost(ours, axis, -1)
-            laid[row, column] = bgr, corner
-            left, top = _cut(bgr, 0) if column else 0, _cut(bgr, 1) if row else 0
+                theirs, axis = (laid[row, column - 1], 0) if column else (laid[row - 1, 0], 1)
+                corner = _outermost(theirs, axis, 1) - _outermost(ours, axis, -1)
+            laid[row, column] = ours + corner
+            left, top = _cut(ours, 0) if column else 0, _cut(ours, 1) if row else 0
             x, y = np.round(np.add(corner, (left, top))).astype(int)
             kept = bgr[top:, left:]
             whole[y : y + kept.shape[0], x : x + kept.shape[1]] = kept
@@ -124,6 +123,6 @@ def _outermost(diamonds, axis, side):
     return diamonds[np.argsort(side * diamonds[:, axis])[-2:]].mean(axis=0)
 
 
-def _cut(bgr, axis):
+def _cut(diamonds, axis):
     """The first pixel past the dashed line, which runs through the diamonds."""
-    return int(np.ceil(_outermost(_diamonds(bgr), axis, -1)[axis])) + 1
+    return int(np.ceil(_outermost(diamonds, axis, -1)[axis])) + 1

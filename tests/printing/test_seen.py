@@ -1,13 +1,17 @@
 """The robot's own vision must recognise what is printed for it."""
 
+import cv2
 import numpy as np
 import pytest
 
+from tests.printing.conftest import PX_PER_MM
 from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.sheet import find_black_piece, read_sheet
 from ttt_pi.game.colour import Colour
-from ttt_pi.motion.layout import Layout
-from ttt_pi.printing.board import BOARD_CENTRE_MM
+from ttt_pi.grid import Grid
+from ttt_pi.motion.design import LONG_SCARA
+from ttt_pi.motion.layout import Layout, stone_layout
+from ttt_pi.printing.board import BOARD_CENTRE_MM, card_mm
 from ttt_pi.printing.colours import NAMED
 from ttt_pi.printing.document import Sheet
 from ttt_pi.vision.markers import find_flag
@@ -17,6 +21,7 @@ from ttt_pi.vision.table import read_table
 CAMERA = CameraModel.as_drawn(300, 62.25)
 LEVELS = {"B": 25, "W": 240}
 TINTS = [name for name in NAMED if name != "white"]  # which is for coloured paper
+YELLOW = (0x4B, 0xCD, 0xF0)
 POSITION = "B.W.B...W"
 
 
@@ -64,3 +69,38 @@ def test_a_game_on_the_mat_is_read_with_no_empty_ring_taken_for_a_spare(printed,
 
 def test_the_bare_mat_is_not_taken_for_a_board(printed):
     assert read_table(printed(Sheet.MAT).photograph()).status is Status.NO_BOARD
+
+
+def centred(paper, is_wanted, size_mm):
+    """Trims joined tiles to a size, about the middle of the wanted marks."""
+    left, top, width, height = cv2.boundingRect(is_wanted.astype("u1"))
+    centre_px = np.subtract(
+        (left + width / 2, top + height / 2), np.divide(is_wanted.shape[::-1], 2)
+    )
+    return paper.cut(centre_px * (1, -1) / PX_PER_MM, size_mm)
+
+
+@pytest.mark.parametrize(("size", "on_crossings", "turn_deg"), [(15, True, 2), (9, False, -3)])
+def test_a_joined_board_is_read_with_stones_on_its_seams_and_by_its_coordinates(
+    joined, size, on_crossings, turn_deg
+):
+    layout = stone_layout(Grid(size, size), 24, 18, 4, on_crossings=on_crossings)
+    paper = joined(Sheet.BOARD, layout)
+    board = centred(paper, cv2.inRange(paper.bgr, YELLOW, YELLOW) > 0, card_mm(layout))
+    cells = np.random.default_rng(size).choice(list("BW...."), size * size)
+    cells[[0, -size, -1]] = list("WBW")
+    for centre_mm, piece in zip(layout.cell_centres(), cells, strict=True):
+        if piece in LEVELS:
+            board.put_piece(centre_mm, LEVELS[piece], radius_mm=9)
+    reading = read_table(board.photograph(0.98, turn_deg), layout.grid, on_crossings)
+    assert (reading.status, reading.cells) == (Status.OK, "".join(cells)), reading.reason
+    assert not reading.spares
+
+
+def test_the_joined_calibration_sheet_is_read_whole(joined):
+    paper = joined(Sheet.CALIBRATION, design=LONG_SCARA)
+    camera = CameraModel.as_drawn(LONG_SCARA.camera_height_mm, 62.25)
+    sighting = read_sheet(paper.photograph(0.98), camera, LONG_SCARA.marker_scale)
+    errors_mm = camera.to_table(sighting.dots_px, 0) - sighting.dots_mm
+    assert len(errors_mm) == 48
+    assert abs(errors_mm - errors_mm.mean(axis=0)).max() < 0.8

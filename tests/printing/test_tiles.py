@@ -16,7 +16,7 @@ from ttt_pi.printing.document import Sheet
 from ttt_pi.printing.tiles import Drawing, tiles_of
 
 
-@pytest.mark.parametrize(("size", "on_crossings"), [(19, True), (10, False)])
+@pytest.mark.parametrize(("size", "on_crossings"), [(19, True), (9, False)])
 def test_a_joined_board_is_true_to_scale_and_its_seams_leave_no_black(joined, size, on_crossings):
     layout = stone_layout(Grid(size, size), 22, 18, 4, on_crossings=on_crossings)
     paper, squares = joined(Sheet.BOARD, layout), size - on_crossings

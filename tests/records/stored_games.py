@@ -11,6 +11,6 @@ WHITE_WINS = (1, 4, 7, 0, 2, 8)
 DRAWN = (4, 0, 8, 2, 1, 7, 3, 5, 6)
 
 
-def stored(moves, key="key", robot="W", level=Level.PERFECT, **rest):
-    game = StoredGame(key, 1_700_000_000.0, TICTACTOE, robot, level, moves=moves, **rest)
+def stored(moves, key="key", robot="W", level=Level.PERFECT, rules=TICTACTOE, **rest):
+    game = StoredGame(key, 1_700_000_000.0, rules, robot, level, moves=moves, **rest)
     return replace(game, progress=Progress.FINISHED) if game.result else game

@@ -5,9 +5,11 @@ import asyncio
 import pytest
 
 from tests.web.served import SPEC
+from ttt_pi.cli.pretend import follow_game
 from ttt_pi.cli.simulation import robot_on
 from ttt_pi.control.events import Code, Event, EventName
 from ttt_pi.control.orders import PlayGame
+from ttt_pi.game.rules import Game
 from ttt_pi.sim.person import Person
 from ttt_pi.sim.rig import Rig
 from ttt_pi.sim.sandbox import Sandbox
@@ -54,3 +56,23 @@ async def test_it_asks_for_light_and_goes_on_when_there_is_some(pause_s):
         sandbox.set_fault("dark", False)
         await asyncio.sleep(pause_s)
         assert await after(controller, EventName.GO) == "await_human", controller.status.message
+
+
+@pytest.mark.simulated
+async def test_choosing_a_game_lays_its_board_and_its_trays_can_be_refilled():
+    person = Person(Rig(SPEC))
+    sandbox, table = Sandbox(person), person.rig.table
+    async with robot_on(person.rig) as controller:
+        follow_game(controller, sandbox, controller.robot.menu.layout)
+        await asyncio.sleep(2)
+        controller.runner.post(Event(EventName.CHOOSE_GAME, game=Game.GOMOKU))
+        await asyncio.sleep(0.1)
+        await sandbox.lay_out("empty_trays")
+        assert await after(controller, EventName.ORDER, order=PlayGame("B", first_cell=24)) == "ask"
+        await sandbox.lay_out("trays")
+        assert await after(controller, EventName.GO) == "await_human", controller.status.message
+        await sandbox.add_piece("W", 0)
+        assert table.cells == "W" + "." * 23 + "B" + "." * 24
+        controller.runner.post(Event(EventName.CHOOSE_GAME, game=Game.TICTACTOE))
+        await asyncio.sleep(0.1)
+    assert (table.cells, len(table.pieces), sandbox.view()["trays"]) == ("." * 9, 10, [])

@@ -8,6 +8,8 @@ from ttt_pi.control.controller import robot_chart
 from ttt_pi.control.events import Code
 from ttt_pi.control.menu import Mode
 from ttt_pi.game.player import Level
+from ttt_pi.game.renju import Foul
+from ttt_pi.game.rules import Game
 from ttt_pi.hardware.pins import Lamp
 from ttt_pi.motion.design import PRESETS
 
@@ -24,6 +26,8 @@ def test_every_name_in_the_robot_has_words():
         *(f"{kind}.{code.name.lower()}" for code in Code for kind in ("trouble", "advice")),
         *(f"mode.{mode.name.lower()}" for mode in Mode),
         *(f"level.{level}" for level in Level),
+        *(f"game.{game}" for game in Game),
+        *(f"foul.{foul}" for foul in Foul),
         *(f"lamp.{lamp}" for lamp in Lamp),
         *(f"joint.{joint.name}" for design in PRESETS.values() for joint in design.joints),
     }

@@ -45,23 +45,23 @@ def hints(position: Position) -> Hints:
     if position.outcome:
         return Hints(Value.UNKNOWN, {}, None, {})
     best = analyse(position, POSITION_LIMIT)
-    values = cell_values(position, also=best.move)
+    tried = list(dict.fromkeys([best.move + 1, *_cells_worth_trying(position)]))
+    values = cell_values(position, tried)
     if best.value is not Value.UNKNOWN:
         values[best.move + 1] = best.value
     wins = [cell for cell, value in values.items() if value is Value.WIN]
     value = Value.WIN if wins else best.value
-    suggestion = best.move + 1 if value is best.value else wins[0]
+    suggestion: int | None = best.move + 1 if value is best.value else wins[0]
+    if value is Value.UNKNOWN and values.get(best.move + 1) is Value.LOSS:
+        suggestion = next((cell for cell in tried if cell not in values), suggestion)
     empty = [cell for cell, piece in enumerate(position.cells) if piece == EMPTY]
     forbidden = {cell + 1: str(foul) for cell in empty if (foul := position.foul(cell))}
     return Hints(value, values, suggestion, forbidden)
 
 
-def cell_values(position: Position, also: int | None = None) -> dict[int, Value]:
+def cell_values(position: Position, cells: list[int] | None = None) -> dict[int, Value]:
     """What playing in a cell, counted from 1, is proven to lead to if both sides then play best."""
-    searcher, moves = _searcher(position.rules), list(position.legal_moves())
-    if not isinstance(searcher, Solver):
-        likely = {also, *searcher.natural_moves(position)[:MOVES_TRIED]}
-        moves = [move for move in moves if move in likely]
+    moves = sorted(cell - 1 for cell in cells or _cells_worth_trying(position))
     values, deadline_s = {}, time.monotonic() + MOVES_S
     for index, move in enumerate(moves):
         limit = Limit((deadline_s - time.monotonic()) / (len(moves) - index), NODES_A_MOVE)
@@ -94,6 +94,13 @@ def warm_up(rules: Rules) -> None:
 def lacks_extra(rules: Rules) -> bool:
     """Answers without loading numba."""
     return not is_solvable(rules) and find_spec("numba") is None
+
+
+def _cells_worth_trying(position: Position) -> list[int]:
+    searcher, legal = _searcher(position.rules), position.legal_moves()
+    if isinstance(searcher, Solver):
+        return [move + 1 for move in legal]
+    return [move + 1 for move in searcher.natural_moves(position) if move in legal][:MOVES_TRIED]
 
 
 @lru_cache(maxsize=2)

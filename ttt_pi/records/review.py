@@ -41,9 +41,7 @@ def review(game: StoredGame) -> list[Verdict]:
     if outcome and outcome.winner:
         # The loser moved last but one, and every other move before that.
         index = len(verdicts) - 2
-        while index >= 2 and not verdicts[index].is_mistake:
-            if verdicts[index - 2].value is not Value.LOSS:
-                break
+        while index >= 2 and verdicts[index].best_value is Value.LOSS:
             index -= 2
         first = verdicts[index]
         verdicts[index] = replace(

@@ -10,7 +10,7 @@ from functools import partial
 from ttt_pi.errors import InputError
 from ttt_pi.sim.gantry import Gantry
 from ttt_pi.sim.mounting import furnished
-from ttt_pi.sim.person import Person
+from ttt_pi.sim.person import PLACING_SCATTER_MM, Person
 from ttt_pi.sim.picture.scene import Hand, Point2, random_board
 from ttt_pi.sim.table import SIDES, Piece, Table, random_stone_table
 from ttt_pi.sim.top_view import TRAYS_TURN_DEG, room_mm, top_view
@@ -50,7 +50,9 @@ class Sandbox:
             table.lay(random_stone_table(rng, *stone_board))
         else:
             table.lay(Table(random_board(rng), rig.spec.piece_diameter_mm))
-        table.pieces += [Piece(colour, at) for colour in SIDES for at in table.spare_places(colour)]
+        for colour in SIDES:
+            places_mm = rng.normal(table.spare_places(colour), PLACING_SCATTER_MM).tolist()
+            table.pieces += [Piece(colour, (x, y)) for x, y in places_mm]
         renderer = rig.camera.renderer
         clear_mm = furnished(renderer.room, rig.build, table).clear_mm
         renderer.room = replace(renderer.room, clear_mm=clear_mm)

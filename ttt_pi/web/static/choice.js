@@ -2,7 +2,7 @@
 
 import { $, html, onChange, set } from "./dom.js";
 import { post } from "./link.js";
-import { gameName } from "./shape.js";
+import { t } from "./words.js";
 
 let robot = null;
 let wanted = null;
@@ -30,7 +30,7 @@ const drawChoices = onChange((choices) => {
     "data-choice": choice.game,
     "data-needs": "choose_game",
     onclick: () => choose(choice.game),
-  }, gameName(choice))));
+  }, t(`game.${choice.game}`), html("small", {}, ` ${choice.rows}×${choice.columns}`))));
 });
 
 export function showChoice(state) {

@@ -30,7 +30,7 @@ const fetchHints = onChange(async () => {
 });
 
 function summary(shape, { value, values, suggestion, forbidden }) {
-  const signs = new Set(Object.values(values));
+  const signs = new Set(value === "loss" ? [] : Object.values(values));
   if (Object.keys(forbidden).length) signs.add("forbidden");
   const legend = [...signs].map((sign) => t(`legend.${sign}`));
   return [t(`hint.${value}`, { cell: cellName(shape, suggestion) }), ...legend].join(" ");
@@ -51,7 +51,9 @@ export function hintNotes({ setup, game, position, path }, onReady) {
   if (!found) return {};
 
   const notes = { [found.suggestion]: { kind: "suggestion", text: t("value.suggestion") } };
-  for (const [cell, value] of Object.entries(found.values)) {
+  // Where every move loses, to mark only those that were tried would speak well of the rest.
+  const values = isLarge(setup) && found.value === "loss" ? {} : found.values;
+  for (const [cell, value] of Object.entries(values)) {
     notes[cell] = { kind: value, text: t(`value.${value}`) };
   }
   for (const [cell, foul] of Object.entries(found.forbidden)) {
