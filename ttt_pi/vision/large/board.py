@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ttt_pi.vision.arrays import median
 from ttt_pi.vision.large.ruling import DOWN, LEFT, RIGHT, UP, Ruling, adjust, measure, spanning
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
@@ -36,7 +37,9 @@ class Board:
         # The outer line is often drawn thick, or doubled by a frame.
         border = np.zeros_like(self.drawn)
         border[[0, -1], :, LEFT : RIGHT + 1] = border[:, [0, -1], UP : DOWN + 1] = True
-        arms = self.ruling.arms | (border & self.ruling.inked[..., :4])
+        depth, offset = self.ruling.depth[..., :4], self.ruling.offset[..., :4]
+        bold = depth > 0.4 * median(depth[self.ruling.arms], 1)
+        arms = self.ruling.arms | (border & bold & (np.abs(offset) < 0.18))
         return np.asarray(arms & self.drawn)
 
     @cached_property

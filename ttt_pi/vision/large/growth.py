@@ -26,7 +26,8 @@ def find_rulings(pyramid: Pyramid) -> Iterator[Ruling]:
         if ruling := grow(pyramid, seed, np.full(2, -2), np.full(2, 2)):
             found.append(ruling.lattice)
             yield ruling
-        if (tries := tries + 1) == MOST_TRIES:
+            tries += ruling.lattice.grid.cell_count // 10  # a large grid is seldom clutter
+        if (tries := tries + 1) >= MOST_TRIES:
             return
 
 

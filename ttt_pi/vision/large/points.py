@@ -9,6 +9,7 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import median
 from ttt_pi.vision.large import signs
 from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.fingers import fingertips
 from ttt_pi.vision.large.rounds import LEAST_SCORE, PLAIN_CIRCLE
 from ttt_pi.vision.large.ruling import BOLD
 from ttt_pi.vision.large.stones import WHOLE_CIRCLE, Circles, distances
@@ -22,6 +23,7 @@ ASTRIDE = 0.38  # cells from its point, along a row or a column, past which a st
 SOME_CIRCLE = 0.27  # will do for a stone that other signs vouch for
 FAINT_CIRCLE = 0.33  # may be a white stone on a white board
 STRAY_CIRCLE = 0.5  # is something, even where the lines show
+IN_SHADE = 0.06  # the depth of a line that shows a dark point to be bare
 MOST_NAMED = 6
 
 
@@ -29,10 +31,8 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     """The row of `circles` that stands on each occupied point."""
     board, score = surface.board, circles.score
     point, off = _nearest_points(board, circles)
-    # A finger that reaches past the outer points hides lines on its way.
-    outer = ((circles.foot < 1) | (circles.foot > board.lattice.extent - 1)).any(axis=1)
-    possible = (off < ASTRIDE) & (circles.colour != "") & ~(circles.runs_on & outer)
-    shown = board.lines_shown[point] if board.on_crossings else np.zeros(len(point))
+    possible = (off < ASTRIDE) & (circles.colour != "") & ~fingertips(surface, circles)
+    shown = _crossings_shown(surface)[point] if board.on_crossings else np.zeros(len(point))
     plain = np.where(shown <= 0.5, STRAY_CIRCLE, WHOLE_CIRCLE)
     plain[circles.stands_out] = np.where(shown > 0.75, PLAIN_CIRCLE, SOME_CIRCLE)[
         circles.stands_out
@@ -40,9 +40,7 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     stone = possible & (score > plain)
 
     faint = possible & ~stone & (circles.colour == Colour.WHITE) & ~circles.is_dazzled
-    faint &= score > max(
-        SOME_CIRCLE, 0.45 * median(score[stone & (circles.colour == Colour.WHITE)])
-    )
+    faint &= score > max(SOME_CIRCLE, 0.4 * median(score[stone & (circles.colour == Colour.WHITE)]))
     if board.on_crossings:
         clear = faint & (shown <= 0.25)
         faint = clear | (faint & (shown <= 0.5) & (score > FAINT_CIRCLE) & (clear.sum() >= 3))
@@ -53,38 +51,62 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     return {int(point[row]): row for row in np.flatnonzero(stone | faint)[::-1].tolist()}
 
 
-def unclear_points(surface: Surface, circles: Circles, placed: dict[int, int]) -> Array:
-    """Those that hold no stone, and yet do not show bare board."""
+def unclear_points(
+    surface: Surface, circles: Circles, placed: dict[int, int]
+) -> tuple[Array, bool]:
+    """Those that hold no stone and yet do not show bare board, and whether something covers them."""
     board, shown, rows = surface.board, surface.board.lines_shown, list(placed.values())
     point, off = _nearest_points(board, circles)
+    near = off < np.where(board.on_crossings or circles.score > FAINT_CIRCLE, ASTRIDE, 0.2)
     roundness = np.zeros(len(shown))
-    np.maximum.at(roundness, point[off < ASTRIDE], circles.score[off < ASTRIDE])
+    np.maximum.at(roundness, point[near], circles.score[near])
     occupied = np.isin(np.arange(len(shown)), list(placed))
     whites = circles.stands_out[rows][circles.colour[rows] == Colour.WHITE]
     white_shows = len(whites) >= 2 and whites.mean() > 0.7
-    discoloured = signs.discoloured(surface, circles, rows)
+    doubtful = PLAIN_CIRCLE if white_shows else FAINT_CIRCLE
+    unlike, tinted = signs.discoloured(surface, circles, rows)
     if board.on_crossings:
-        # Some of a point's lines may be lost to blur, or to a stone that leans over it.
-        hidden = (shown < 0.5) & ~occupied
-        if hidden.any():
-            hidden &= signs.blurred_lines(surface) + (shown > 0) * (1 + white_shows) < 2
-        doubtful = PLAIN_CIRCLE if white_shows else FAINT_CIRCLE
-        unclear = hidden | (roundness > np.where(shown > 0.5, STRAY_CIRCLE, doubtful))
-        unclear |= discoloured & (board.faintest_arm.ravel() < BOLD)
+        unclear = ((shown < 0.5) | unlike) & ~occupied
+        if unclear.any():
+            # A point's lines may be lost to blur, to deep shade or to a stone that leans over it.
+            through = signs.blurred_lines(surface)
+            hidden = (shown < 0.5) & (
+                (through > 0).sum(axis=1) + (shown > 0) * (1 + white_shows) < 2
+            )
+            shaded = unlike & (through.max(axis=1) > IN_SHADE) & (roundness < FAINT_CIRCLE)
+            unclear = (hidden | unlike & (board.faintest_arm.ravel() < BOLD)) & ~shaded
+        unclear |= roundness > np.where(_crossings_shown(surface) > 0.5, STRAY_CIRCLE, doubtful)
     else:
-        unclear = discoloured | signs.cut_sides(board, occupied) | (shown < 0.2)
         # Where one white stone is hard to see, so are the others.
-        doubtful = LEAST_SCORE if len(whites) and not whites.any() else FAINT_CIRCLE
-        unclear |= roundness > (PLAIN_CIRCLE if white_shows else doubtful)
+        doubtful = LEAST_SCORE if len(whites) and not whites.any() else doubtful
+        unclear = unlike | signs.cut_sides(board, occupied) | (shown < 0.2) | (roundness > doubtful)
         if not white_shows:
             unclear |= signs.shadowed(surface)
-    return np.flatnonzero(unclear & ~occupied)
+    unclear &= ~occupied
+    if not unclear.any():
+        return np.flatnonzero(unclear), False
+    # What has the outline and the colour of a stone is a doubt. Anything else is in the way.
+    fingers = fingertips(surface, circles)
+    stonelike = np.zeros_like(unclear)
+    stonelike[point[near & (circles.colour != "") & (circles.score > SOME_CIRCLE)]] = True
+    covered = (unclear & tinted).any() or unclear[point[fingers & near]].any()
+    shapeless = unclear & (unlike | ~stonelike & (board.on_crossings | (shown < 0.8)))
+    return np.flatnonzero(unclear), bool(covered or _two_touch(shapeless, board.lattice.grid))
+
+
+def _crossings_shown(surface: Surface) -> Array:
+    return np.asarray(np.minimum(surface.board.lines_shown, 0.25 + signs.inked_middles(surface)))
+
+
+def _two_touch(points: Array, grid: Grid) -> bool:
+    mask = points.reshape(grid.rows, grid.columns).astype(np.uint8)
+    return bool(cv2.connectedComponents(mask)[0] - 1 < points.sum())
 
 
 def stray_points(board: Board, circles: Circles, placed: dict[int, int]) -> Array:
     """Those nearest to each stone that stands on no point."""
     point, off = _nearest_points(board, circles)
-    stray = (off > 0.2) & (off < 0.6) & (circles.colour != "") & ~circles.runs_on
+    stray = (off > 0.2) & (off < 0.6) & (circles.colour != "")
     stray[list(placed.values())] = False
     # The gap among stones is round too, and has the colour of the board.
     crowded = (distances(circles.centre, circles.centre[list(placed.values())]) < 0.9).any(axis=1)
@@ -92,11 +114,8 @@ def stray_points(board: Board, circles: Circles, placed: dict[int, int]) -> Arra
     return np.unique(point[stray & (faint | circles.stands_out & (circles.score > PLAIN_CIRCLE))])
 
 
-def refusal(grid: Grid, unclear: Array, stray: Array) -> Refusal | None:
-    mask = np.zeros((grid.rows, grid.columns), np.uint8)
-    mask.flat[np.setdiff1d(unclear, stray)] = 1
-    areas = cv2.connectedComponentsWithStats(mask)[2][1:, cv2.CC_STAT_AREA]
-    if areas.max(initial=0) >= 2:
+def refusal(grid: Grid, unclear: Array, covered: bool, stray: Array) -> Refusal | None:
+    if covered and len(np.setdiff1d(unclear, stray)):
         return Refusal(Status.OBSTRUCTED, f"something covers {_named(grid, unclear)}: take it away")
     if len(stray):
         return Refusal(

@@ -47,12 +47,11 @@ def examine(
     known = before.radius if before and len(before.points) >= VOUCHING else None
     circles = weigh(surface, find_rounds(surface, known))
     placed = dict(sorted(place_stones(surface, circles).items()))
-    unclear, hidden = unclear_points(surface, circles, placed), []
-    if allow_bowl and (bowl := bowl_over(surface, places[unclear])):
-        # A circle by the bowl may be one of its own stones.
-        if not bowl.hides(places[list(placed)]).any():
-            unclear, hidden = unclear[:0], unclear.tolist()
-    if refused := refusal(lattice.grid, unclear, stray_points(board, circles, placed)):
+    (unclear, covered), hidden = unclear_points(surface, circles, placed), []
+    bowl = bowl_over(surface, places[unclear]) if allow_bowl else None
+    if bowl and not bowl.hides(places[list(placed)]).any():  # which might be the bowl's own stones
+        unclear, hidden = unclear[:0], unclear.tolist()
+    if refused := refusal(lattice.grid, unclear, covered, stray_points(board, circles, placed)):
         return refused
     spares = spare_rows(pyramid, surface, circles)
     rows = [*placed.values(), *spares]

@@ -24,18 +24,29 @@ def lines_lead_to(board: Board, occupied: Array) -> Array:
     return np.ravel(level & crisp[:-2, 1:-1, DOWN] & crisp[2:, 1:-1, UP])
 
 
+def inked_middles(surface: Surface) -> Array:
+    """Whether each crossing itself shows. The shadow of a white stone can pass for arms alone."""
+    levels = cv2.GaussianBlur(grey(surface.picture[surface.ruled]) + DARK_FLOOR, (3, 3), 0.7)
+    darkest = cv2.erode(levels, np.ones((5, 5), np.uint8))[MIDDLE::CELL_PX, MIDDLE::CELL_PX]
+    beside = [
+        levels[MIDDLE + y :: CELL_PX, MIDDLE + x :: CELL_PX] for y in (-4, 4) for x in (-4, 4)
+    ]
+    depth = 1 - darkest / quantile(np.dstack(beside), 0.67)
+    return np.ravel(depth > 0.4 * median(depth[surface.board.faintest_arm > 0]))
+
+
 def blurred_lines(surface: Surface) -> Array:
-    """How many of each crossing's two lines pass through it, if only as a broad, faint band."""
+    """The depths of the two lines through each crossing, if they show even as broad, faint bands."""
     levels = grey(surface.picture[surface.ruled]) + DARK_FLOOR
-    counts = 0
+    depths = []
     for across in (levels, cv2.transpose(levels)):
         strips = cv2.blur(across, (13, 4))[:, MIDDLE::CELL_PX]
         strips = strips.reshape(-1, CELL_PX, strips.shape[1])
         flanks = np.minimum(strips[:, 2:6].max(axis=1), strips[:, -5:-1].max(axis=1))
         depth = 1 - strips[:, MIDDLE - 1 : MIDDLE + 3].min(axis=1) / flanks
-        shows = depth > np.maximum(BLURRED_LINE, 0.3 * cv2.medianBlur(depth, 5))
-        counts = counts + (shows if across is levels else shows.T)
-    return np.ravel(counts)
+        depth *= depth > np.maximum(BLURRED_LINE, 0.2 * cv2.medianBlur(depth, 5))
+        depths.append(np.ravel(depth if across is levels else depth.T))
+    return np.column_stack(depths)
 
 
 def cut_sides(board: Board, occupied: Array) -> Array:
@@ -59,8 +70,8 @@ def shadowed(surface: Surface) -> Array:
     return np.asarray(depth > 2 * quantile(depth, 0.25) + 0.02)
 
 
-def discoloured(surface: Surface, circles: Circles, stones: list[int]) -> Array:
-    """Points where much of what no stone covers is neither board nor a shadow on it."""
+def discoloured(surface: Surface, circles: Circles, stones: list[int]) -> tuple[Array, Array]:
+    """Points where much of what no stone covers is unlike the board; and not just darker."""
     lattice = surface.board.lattice
     steps = np.linspace(-0.32, 0.32, SAMPLES)
     spots = lattice.cell_centres()[:, None] + np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2)
@@ -70,6 +81,7 @@ def discoloured(surface: Surface, circles: Circles, stones: list[int]) -> Array:
     spots = np.where(spots > lattice.extent - inset, 2 * (lattice.extent - inset) - spots, spots)
     colours, paper = surface.at(spots).astype(np.float32), surface.paper_at(spots)
     level, tint = lightness(colours, paper), norm(chroma(colours) - chroma(paper))
-    foreign = (level < 0.55) | (tint > 0.1 + 0.2 * np.abs(1 - level)) | (level > 1.45)
-    foreign &= ~surface.at(spots, surface.discs(circles.centre[stones], 1.25 * circles.radius))
-    return np.asarray(foreign.mean(axis=1) > 0.42)  # a star point covers less
+    free = ~surface.at(spots, surface.discs(circles.centre[stones], 1.25 * circles.radius))
+    dark, tinted = level < 0.55, (tint > 0.1 + 0.2 * np.abs(1 - level)) | (level > 1.45)
+    # A star point covers less.
+    return ((dark | tinted) & free).mean(axis=1) > 0.42, (tinted & free).mean(axis=1) > 0.42

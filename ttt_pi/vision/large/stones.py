@@ -14,9 +14,8 @@ from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS
 
 FACE = np.vstack([0.3 * DIRECTIONS[::8], 0.5 * DIRECTIONS[1::4], 0.68 * DIRECTIONS[::3]])  # radii
-BESIDE, BEYOND = 1.4, 2.3  # radii
+BESIDE = 1.4  # radii
 WHOLE_CIRCLE = 0.66  # a score that only a whole rim reaches
-FINGERTIP = 0.56  # and the most that a fingertip does
 LIFT = 0.15  # how high above the board a stone is widest, until the stones themselves show it
 WARMEST = 0.14  # beyond the board's own warmth
 ODD_TINT = 0.1
@@ -35,15 +34,16 @@ class Circles:
     is_dazzled: Array  # the ground beside it is too bright for the sensor
     is_even: Array  # its face is of one colour
     is_open: Array  # its colour goes on past one side
-    runs_on: Array  # and on, in a strip, as that of a fingertip does
+    face: Array  # BGR
+    free: Array  # by ray: no neighbour touches it there
 
 
 def weigh(surface: Surface, rounds: Rounds) -> Circles:
     kept = _unhidden(rounds)
     centre, score, radius = rounds.centres[kept], rounds.scores[kept], rounds.radius
-    faces, inner, around, beyond = (
+    faces, inner, around = (
         surface.at(centre[:, None] + radius * steps).astype(np.float32)
-        for steps in (FACE, 0.68 * DIRECTIONS, BESIDE * DIRECTIONS, BEYOND * DIRECTIONS)
+        for steps in (FACE, 0.68 * DIRECTIONS, BESIDE * DIRECTIONS)
     )
     face = quantile(faces, 0.5, axis=1)
     paper = surface.paper_at(centre[None])[0] if len(centre) else face
@@ -55,9 +55,7 @@ def weigh(surface: Surface, rounds: Rounds) -> Circles:
 
     colour = _colours(faces, paper, np.where(free, lightness(inner, around), np.inf))
     colour[~_is_neutral(face, paper, colour, score)] = ""
-    alike = [norm(ring - face[:, None]) < 0.3 * contrast[:, None] for ring in (around, beyond)]
-    rooted = (alike[0] & free).sum(axis=1) > 3
-    narrow = ((alike[0] & alike[1] & free).sum(axis=1) > 2) & (alike[1].sum(axis=1) < 10)
+    rooted = ((norm(around - face[:, None]) < 0.3 * contrast[:, None]) & free).sum(axis=1) > 3
     open_ended = rooted & (contrast > 0.1 * grey(paper)) & (score < WHOLE_CIRCLE)
     unevenness = quantile(norm(faces - face[:, None]), 0.7) / (grey(np.maximum(face, paper)) + 1)
     return Circles(
@@ -70,7 +68,8 @@ def weigh(surface: Surface, rounds: Rounds) -> Circles:
         is_dazzled=quantile(grey(around), 0.6) > CLIPPED,
         is_even=unevenness < 0.12,
         is_open=open_ended,
-        runs_on=open_ended & narrow & (score < FINGERTIP),
+        face=face,
+        free=free,
     )
 
 
@@ -120,7 +119,9 @@ def _is_neutral(face: Array, paper: Array, colour: Array, score: Array) -> Array
         fellows = (colour == kind) & (score > WHOLE_CIRCLE) & neutral
         if np.count_nonzero(fellows) >= 3:
             tint = chroma(lifted + DARK_FLOOR)
-            odd = norm(tint - quantile(tint[fellows], 0.5, axis=0)) > ODD_TINT
+            odd = norm(tint - quantile(tint[fellows], 0.5, axis=0)) > ODD_TINT * np.where(
+                score > WHOLE_CIRCLE, 1, 0.65
+            )
             neutral &= ~(odd & (colour == kind))
     return np.asarray(neutral)
 
