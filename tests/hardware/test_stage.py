@@ -329,6 +329,19 @@ async def test_a_board_that_falls_silent_is_noticed_and_halted(kind):
 
 @simulated
 @every_firmware
+async def test_one_lost_ok_is_noticed_within_seconds(kind):
+    bench = Bench(kind)
+    await bench.stage.home()
+    transmit = bench.board.transmit
+    bench.board.transmit = lambda data: setattr(bench.board, "transmit", transmit)
+    async with asyncio.timeout(6):
+        with pytest.raises(HardwareError, match="stopped answering"):
+            await bench.stage.move([(20, 20, 40)], 200)
+    await bench.assert_recovers()
+
+
+@simulated
+@every_firmware
 async def test_connecting_halts_what_a_dead_program_left_running(kind):
     bench = Bench(kind, resets=False)
     bench.board.receive(b"$X\nM8\nG1 X" + (b"-40" if kind == "grbl" else b"40") + b" F60\n")

@@ -1,10 +1,12 @@
 """What `ttt-pi doctor` checks, in the order that a robot is set up."""
 
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import cv2
 import numpy as np
 
 from ttt_pi.calibration.record import CalibrationStore
+from ttt_pi.cli import stage_jobs
 from ttt_pi.cli.wiring import drawn_calibration, open_camera, planner_for
 from ttt_pi.config import Config
 from ttt_pi.errors import HardwareError, InputError, TttPiError
@@ -24,6 +27,7 @@ from ttt_pi.vision.table import read_table
 
 DEVICE_GROUPS = {"i2c-1": "i2c", "gpiochip*": "gpio", "video*": "video", "dma_heap/*": "video"}
 SYSTEM_PACKAGES = Path("/usr/lib/python3/dist-packages")
+MOST_CELLS_SHOWN = 25
 
 Check = Callable[[], str | None]
 
@@ -44,10 +48,14 @@ class Finding:
 class Examination:
     """Each check returns what it found, raises what is wrong, or returns None if it cannot run."""
 
-    def __init__(self, config: Config, wires: Wires, stack: ExitStack) -> None:
+    def __init__(
+        self, config: Config, wires: Wires, stack: ExitStack, run: stage_jobs.Run | None = None
+    ) -> None:
+        """Without `run`, a gantry is left alone: opening its port resets it."""
         self.pins: Pins | None = None
         self.servos: Servos | None = None
-        self._config, self._wires, self._stack = config, wires, stack
+        self.gantry_answers = False
+        self._config, self._wires, self._stack, self._run = config, wires, stack, run
         self._frame: Frame | None = None
 
     def findings(self) -> Iterator[Finding]:
@@ -61,12 +69,15 @@ class Examination:
                 yield Finding(name, result, found or "mend the problem above first")
 
     def _checks(self) -> dict[str, Check]:
+        drive: dict[str, Check] = {} if self._config.is_gantry else {"chip": self._chip}
+        if self._config.is_gantry and self._run:
+            drive["gantry"] = partial(self._gantry, self._run)
         return {
             "versions": self._versions,
             "permissions": self._permissions,
             "config": lambda: f"{self._config.arm.preset} arm, {self._config.camera.kind} camera",
             "pins": self._claim_pins,
-            "chip": self._chip,
+            **drive,
             "camera": self._camera,
             "board": self._board,
             "reach": self._reach,
@@ -124,6 +135,11 @@ class Examination:
         self._stack.callback(servos.off)
         return f"a PCA9685 answers at {self._config.arm.address:#x}"
 
+    def _gantry(self, run: stage_jobs.Run) -> str:
+        found: str = run(stage_jobs.connect(self._config, self._wires))
+        self.gantry_answers = True
+        return found
+
     def _camera(self) -> str:
         with closing(open_camera(self._config, self._wires)) as camera:
             camera.meter()
@@ -137,10 +153,14 @@ class Examination:
     def _board(self) -> str | None:
         if self._frame is None:
             return None
-        reading = read_table(self._frame, self._config.table.layout.grid)
+        layout = self._config.setup.layout
+        reading = read_table(self._frame, layout.grid, layout.on_crossings)
         if reading.status is not Status.OK:
             raise HardwareError(f"cannot read the board: {reading.reason}")
-        return f"{reading.cells}, turned {reading.angle_deg:z.0f}°, {len(reading.spares)} spares"
+        cells, side = reading.cells, math.isqrt(len(reading.cells))
+        if len(cells) > MOST_CELLS_SHOWN:
+            cells = f"{side} × {side}, {len(cells) - cells.count('.')} pieces"
+        return f"{cells}, turned {reading.angle_deg:z.0f}°, {len(reading.spares)} spares"
 
     def _reach(self) -> str:
         if problems := out_of_reach(planner_for(self._config, drawn_calibration(self._config))):

@@ -1,5 +1,6 @@
 """`ttt-pi doctor`: finds what is wrong with a robot, and says how to mend it."""
 
+import asyncio
 import json
 import time
 from collections.abc import Callable, Iterator
@@ -10,9 +11,11 @@ from typing import Annotated
 
 import typer
 
+from ttt_pi.cli import stage_jobs
 from ttt_pi.cli.checks import Examination, Finding, Result
 from ttt_pi.cli.options import ConfigOption, JsonOption
 from ttt_pi.config import Config, load_config
+from ttt_pi.errors import HardwareError, InputError
 from ttt_pi.hardware.pins import Key, Lamp, Pins
 from ttt_pi.hardware.service import only_instance
 from ttt_pi.hardware.servos import Servos
@@ -28,7 +31,7 @@ def command(
     config: ConfigOption = None,
     exercise: Annotated[
         bool,
-        typer.Option("--exercise", help="Also try each button, lamp and servo. The arm moves."),
+        typer.Option("--exercise", help="Also try each button, lamp and motor. The arm moves."),
     ] = False,
     centre: Annotated[
         bool, typer.Option("--centre", help="Then hold the servos centred, to fit their horns.")
@@ -47,10 +50,13 @@ def examine(
     centre: bool = False,
     as_json: bool = False,
     sleep: Callable[[float], None] = time.sleep,
+    run: stage_jobs.Run = asyncio.run,
 ) -> bool:
+    if centre and config.is_gantry:
+        raise InputError("a gantry has no servos to centre. Leave out --centre")
     with only_instance(config.state_directory), ExitStack() as stack:
-        examination = Examination(config, wires, stack)
-        parts = _Parts(examination, config, sleep)
+        examination = Examination(config, wires, stack, run)
+        parts = _Parts(examination, config, wires, sleep, run)
         is_well = True
         for finding in chain(examination.findings(), parts.exercise() if exercise else ()):
             is_well &= finding.result is Result.OK
@@ -75,15 +81,25 @@ class _Parts:
     """Works each part in turn. Only the person can tell whether most of them did."""
 
     def __init__(
-        self, examination: Examination, config: Config, sleep: Callable[[float], None]
+        self,
+        examination: Examination,
+        config: Config,
+        wires: Wires,
+        sleep: Callable[[float], None],
+        run: stage_jobs.Run,
     ) -> None:
         self._examination, self._config, self._sleep = examination, config, sleep
-        self._model = ArmModel.ideal(config.arm.design)
+        self._wires, self._run = wires, run
+        self._model = ArmModel.ideal(config.design)
 
     def exercise(self) -> Iterator[Finding]:
         if pins := self._examination.pins:
             yield from self._buttons(pins)
             yield from self._outputs(pins)
+            if not (self._config.is_gantry and self._config.gantry.tool_on):
+                yield self._tool(pins)
+        if self._examination.gantry_answers and _ask("The gantry will now home. Is it clear?"):
+            yield from self._gantry()
         if (servos := self._examination.servos) and _ask("The arm will now move. Is it clear?"):
             self.centre(servos)
             yield from self._wiggle(servos)
@@ -118,14 +134,26 @@ class _Parts:
         yield _found(
             "buzzer", works, f"use a passive buzzer, from GPIO {settings.buzzer} to ground"
         )
-        _ask("Hold a piece to the tool. Ready?")
+
+    def _tool(self, pins: Pins) -> Finding:
+        _ask(stage_jobs.BEFORE_HOLDING)
         pins.tool.on()
-        self._sleep(3)
+        self._sleep(stage_jobs.HOLD_S)
         pins.tool.off()
-        works = _ask("Did it hold the piece for three seconds, then let go?")
-        yield _found(
-            "tool", works, f"check its supply, and its MOSFET's gate on GPIO {settings.tool}"
-        )
+        fix = f"check its supply, and its MOSFET's gate on GPIO {self._config.pins.tool}"
+        return _found("tool", _ask(stage_jobs.AFTER_HOLDING), fix)
+
+    def _gantry(self) -> list[Finding]:
+        findings: list[Finding] = []
+
+        def note(part: str, works: bool, fix: str) -> None:
+            findings.append(_found(part, works, fix))
+
+        try:
+            self._run(stage_jobs.exercise(self._config, self._wires, _ask, note))
+        except HardwareError as error:
+            note("motion", False, str(error))
+        return findings
 
     def _wiggle(self, servos: Servos) -> Iterator[Finding]:
         there_and_back = [*range(WIGGLE_DEG), *range(WIGGLE_DEG, -1, -1)]

@@ -11,7 +11,8 @@ from ttt_pi.hardware.gcode.settings import Point3, StageSettings
 # These two act as they arrive, and never wait in the queue. A feed hold (`!`) would take as
 # long as braking does, and leave the tool on.
 RESET, REPORT = "\x18", "?"
-REPORT_EVERY_S = 0.2  # the most that GRBL's authors advise
+REPORT_EVERY_S = 0.2
+MOST_IDLE_REPORTS = 5
 BANNER = re.compile(r"Grbl(?:HAL)? (\d+\.\d+)\w*")
 
 IDLE_DELAY, IN_INCHES, SOFT_LIMITS, HOMING, HOMES_TO_MIN, PULL_OFF, LASER = (
@@ -48,6 +49,7 @@ class Grbl(Dialect):
         self._reported_mm: Point3 | None = None
         self._work_offset_mm: Point3 = (0, 0, 0)
         self._route: Route | None = None
+        self._idle_reports = 0
         self._is_homed = False
 
     async def set_up(self) -> None:
@@ -98,7 +100,7 @@ class Grbl(Dialect):
         return x, y, z
 
     async def follow(self, route: Route, feeds_mm_s: list[float]) -> None:
-        self._route = route
+        self._route, self._idle_reports = route, 0
         for point_mm, feed_mm_s in zip(route.points_mm[1:], feeds_mm_s, strict=True):
             await self.ask("G53 " + line_to(point_mm, feed_mm_s))  # G53: no work offset
         await self.ask("G4 P0")  # a dwell begins only when the queue has run out
@@ -145,6 +147,9 @@ class Grbl(Dialect):
             raise HardwareError(
                 f"{self.name} is in its {state} state. Release its hold, door or stop switch"
             )
+        self._idle_reports = self._idle_reports + 1 if self._route and state == "Idle" else 0
+        if self._idle_reports > MOST_IDLE_REPORTS:  # noise took the end of a line, or an `ok`
+            raise self._silence()
         named = {name: text.split(",") for name, _, text in (f.partition(":") for f in fields)}
         if "WCO" in named:  # sent only now and then, but always after a change
             self._work_offset_mm = self._point(named["WCO"])
