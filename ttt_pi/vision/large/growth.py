@@ -105,11 +105,14 @@ def _end(counts: Array, onward: Array, line: int) -> tuple[int, bool]:
     """Walks from line to line, given how many crossings each has and how many of those lead on."""
     while True:
         ahead = counts[line + 1 : line + 2 + HIDDEN_LINES]
-        closed = counts[line] >= 2 and onward[line] <= 0.25 * counts[line]
-        if closed and not (ahead[:1] > 0.5 * counts.max()).any():
+        leading_on = onward[line] / max(counts[line], 1)
+        # A full line outvotes whatever lies beyond it, such as stones in neat rows.
+        trusted = counts[line] > 0.4 * counts.max() or not (ahead[:1] > 0.5 * counts.max()).any()
+        if counts[line] >= 2 and leading_on <= 0.25 and trusted:
             return line, True
         # One crossing may be chance, unless lines lead to it.
-        enough = ahead >= np.where(np.arange(len(ahead)) == 0, 1 + (onward[line] < 2), 3)
+        least = np.array([1 + (onward[line] < 2), *[3] * HIDDEN_LINES])[: len(ahead)]
+        enough = ahead >= np.maximum(least, 0.5 * counts[line] * (leading_on < 0.5))
         if not enough.any():
             return line, False
         line += 1 + int(enough.argmax())

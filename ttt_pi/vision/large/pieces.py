@@ -11,7 +11,7 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Piece
 from ttt_pi.vision.rims import fit_rims
 
-SPARE_CIRCLE = 0.5
+SPARE_CIRCLE, SURE_SPARE = 0.5, 0.72  # scores
 WELL_FITTED = 0.7  # the share of a rim
 SIZE_TOLERANCE = 0.17
 TOP = 0.09  # cells from where a flat stone is widest up to its top
@@ -27,6 +27,9 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
     spare &= ~(close & (circles.score > circles.score[:, None] + 0.15)).any(axis=1)
     if spare.any():
         spare &= pyramid.holds(lattice.to_pixels(circles.centre), circles.radius * lattice.pitch_px)
+    # A small square scores nearly as well as a faint stone, but its rim does not fit.
+    poor = np.flatnonzero(spare & (circles.score < SURE_SPARE))
+    spare[poor] = _fit(pyramid, surface.board, circles.centre[poor], circles.radius)[1]
     rows = np.flatnonzero(spare)
     if not len(rows):
         return []
@@ -37,14 +40,17 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
 
 def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> Array:
     """Their centres, in cells. A rim too faint to follow is left where its circle was found."""
+    return _fit(pyramid, board, centres, radius)[0]
+
+
+def _fit(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> tuple[Array, Array]:
     if not len(centres):
-        return centres
-    lattice = board.lattice
-    lean = lattice.lean(centres)
+        return centres, np.zeros(0, bool)
+    lean = board.lattice.lean(centres)
     tops = centres - TOP * lean
-    rims = fit_rims(pyramid, lattice, tops, np.full(len(tops), radius), lean, (0.2, 0.12))
+    rims = fit_rims(pyramid, board.lattice, tops, np.full(len(tops), radius), lean, (0.2, 0.12))
     fitted = (rims.support() > WELL_FITTED) & (np.abs(rims.radius / radius - 1) < SIZE_TOLERANCE)
-    return np.where(fitted[:, None], rims.centre, tops)
+    return np.where(fitted[:, None], rims.centre, tops), fitted
 
 
 def as_pieces(

@@ -9,7 +9,7 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import median
 from ttt_pi.vision.large import signs
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.fingers import fingertips
+from ttt_pi.vision.large.fingers import ROUNDEST, fingertips
 from ttt_pi.vision.large.rounds import LEAST_SCORE, PLAIN_CIRCLE
 from ttt_pi.vision.large.ruling import BOLD
 from ttt_pi.vision.large.stones import WHOLE_CIRCLE, Circles, distances
@@ -23,7 +23,7 @@ ASTRIDE = 0.38  # cells from its point, along a row or a column, past which a st
 SOME_CIRCLE = 0.27  # will do for a stone that other signs vouch for
 FAINT_CIRCLE = 0.33  # may be a white stone on a white board
 STRAY_CIRCLE = 0.5  # is something, even where the lines show
-IN_SHADE = 0.06  # the depth of a line that shows a dark point to be bare
+IN_SHADE = 0.05  # the depth of a line that shows a dark point to be bare
 MOST_NAMED = 6
 
 
@@ -38,6 +38,9 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
         circles.stands_out
     ]
     stone = possible & (score > plain)
+    # Only its neighbours excuse a poor rim on a stone that stands out.
+    neighbours = (distances(circles.centre, circles.centre[stone]) < 1.2).sum(axis=1) - 1
+    stone &= (score > PLAIN_CIRCLE) | (neighbours >= 2)
 
     faint = possible & ~stone & (circles.colour == Colour.WHITE) & ~circles.is_dazzled
     faint &= score > max(SOME_CIRCLE, 0.4 * median(score[stone & (circles.colour == Colour.WHITE)]))
@@ -82,14 +85,17 @@ def unclear_points(
         unclear = unlike | signs.cut_sides(board, occupied) | (shown < 0.2) | (roundness > doubtful)
         if not white_shows:
             unclear |= signs.shadowed(surface)
+    fingers = fingertips(surface, circles) & near
+    unclear[point[fingers & (circles.score > PLAIN_CIRCLE)]] = True
     unclear &= ~occupied
     if not unclear.any():
         return np.flatnonzero(unclear), False
     # What has the outline and the colour of a stone is a doubt. Anything else is in the way.
-    fingers = fingertips(surface, circles)
+    strange = (circles.colour == "") & (circles.score > PLAIN_CIRCLE) & (circles.score < ROUNDEST)
+    fingers |= strange & near
     stonelike = np.zeros_like(unclear)
     stonelike[point[near & (circles.colour != "") & (circles.score > SOME_CIRCLE)]] = True
-    covered = (unclear & tinted).any() or unclear[point[fingers & near]].any()
+    covered = (unclear & tinted).any() or unclear[point[fingers]].any()
     shapeless = unclear & (unlike | ~stonelike & (board.on_crossings | (shown < 0.8)))
     return np.flatnonzero(unclear), bool(covered or _two_touch(shapeless, board.lattice.grid))
 

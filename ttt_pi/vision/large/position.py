@@ -6,10 +6,16 @@ import numpy as np
 
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.bowls import bowl_over
+from ttt_pi.vision.large.bowls import MOST_HIDDEN, under_bowl
 from ttt_pi.vision.large.extent import OUT_OF_VIEW
 from ttt_pi.vision.large.pieces import as_pieces, spare_rows, top_faces
-from ttt_pi.vision.large.points import place_stones, refusal, stray_points, unclear_points
+from ttt_pi.vision.large.points import (
+    STRAY_CIRCLE,
+    place_stones,
+    refusal,
+    stray_points,
+    unclear_points,
+)
 from ttt_pi.vision.large.rounds import find_rounds
 from ttt_pi.vision.large.ruling import crossings
 from ttt_pi.vision.large.stones import distances, weigh
@@ -47,10 +53,15 @@ def examine(
     known = before.radius if before and len(before.points) >= VOUCHING else None
     circles = weigh(surface, find_rounds(surface, known))
     placed = dict(sorted(place_stones(surface, circles).items()))
-    (unclear, covered), hidden = unclear_points(surface, circles, placed), []
-    bowl = bowl_over(surface, places[unclear]) if allow_bowl else None
-    if bowl and not bowl.hides(places[list(placed)]).any():  # which might be the bowl's own stones
-        unclear, hidden = unclear[:0], unclear.tolist()
+    unclear, covered = unclear_points(surface, circles, placed)
+    # A poor circle may be part of a bowl too.
+    poor = [point for point, row in placed.items() if circles.score[row] < STRAY_CIRCLE]
+    suspects = np.union1d(unclear, poor).astype(int)
+    hidden = suspects[under_bowl(surface, places[suspects])].tolist()
+    if hidden and not (allow_bowl and len(hidden) <= MOST_HIDDEN):
+        return Refusal(Status.OBSTRUCTED, "a bowl stands over the edge of the board: move it away")
+    placed = {point: row for point, row in placed.items() if point not in hidden}
+    unclear = np.setdiff1d(unclear, hidden)
     if refused := refusal(lattice.grid, unclear, covered, stray_points(board, circles, placed)):
         return refused
     spares = spare_rows(pyramid, surface, circles)
