@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.vision.sequences import false_alarms, sees_a_hand_beside_the_board
 from ttt_pi.sim.picture.room import TABLES, Room
-from ttt_pi.sim.picture.scene import Board, Hand, Scene
+from ttt_pi.sim.picture.scene import BLACK, Board, Hand, Print, Scene
 from ttt_pi.vision.reading import Status
 from ttt_pi.vision.watcher import Watcher
 
@@ -96,6 +96,14 @@ def test_a_still_hand_stays_an_intruder_even_on_wood_of_its_own_hue(table, watch
 def test_a_hand_in_the_first_frame_leaves_no_ghost(table, watcher):
     watcher.see(with_hand(table, (0, -62)).photo())
     assert watcher.see(table.photo()).intruders_px == ()
+
+
+def test_what_was_hidden_for_a_while_is_no_intruder_when_it_shows_again(table, watcher):
+    marked = table.but(scene=Scene(prints=(Print((0, -85, 0), 40, BLACK),)))
+    for seed, moment in enumerate([marked, table, table.but(cells="B"), table]):
+        assert watcher.see(moment.photo(seed)).intruders_px == ()
+    assert watcher.see(marked.photo()).intruders_px == ()
+    assert watcher.see(with_hand(table, (0, -62)).photo()).intruders_px
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -29,7 +29,7 @@ def find_circles(
     shape = (rows, columns)
     low, high = _in_view(pyramid, lattice, low, high)
     table = lattice.rectify(pyramid, low, high, CELL_PX)
-    field = _edge_directions(table)
+    field = edge_directions(table)
     if mask_lines:
         _erase_lines(field, lattice, low)
     padding = (0, rows - table.shape[0], 0, columns - table.shape[1], cv2.BORDER_CONSTANT)
@@ -66,7 +66,7 @@ def _in_view(pyramid: Pyramid, lattice: Lattice, low: Array, high: Array) -> tup
     return np.maximum(low, seen.min(axis=0) - step), np.minimum(high, seen.max(axis=0) + step)
 
 
-def _edge_directions(image: Array) -> tuple[Array, Array]:
+def edge_directions(image: Array) -> tuple[Array, Array]:
     """Cosine and sine of twice the gradient's direction, fading to nothing within the noise."""
     xx, yy, xy = np.zeros((3, *image.shape[:2]), np.float32)
     for channel in cv2.split(image):
@@ -77,6 +77,9 @@ def _edge_directions(image: Array) -> tuple[Array, Array]:
     energy = xx + yy
     scale = 1 / (energy + max(4 * median(energy[::5, ::5]), 1.0))
     return (xx - yy) * scale, 2 * xy * scale
+
+
+_edge_directions = edge_directions
 
 
 def _erase_lines(field: tuple[Array, Array], lattice: Lattice, low: Array) -> None:
@@ -101,10 +104,11 @@ def convolve(fields: tuple[Array, Array], kernels: tuple[Array, Array]) -> Array
 @lru_cache(maxsize=64)
 def ring(shape: tuple[int, ...], radius_px: float, harmonic: int) -> tuple[Array, Array]:
     """The spectra of a ring weighted by the cosine and by the sine of (harmonic × bearing)."""
-    y, x = np.meshgrid(*(np.fft.fftfreq(side, 1 / side) for side in shape), indexing="ij")
+    reach_px = round(radius_px + 5 * RING_WIDTH_PX)
+    y, x = np.mgrid[-reach_px : reach_px + 1, -reach_px : reach_px + 1]
     phase = harmonic * np.arctan2(y, x)
     band = np.exp(-0.5 * ((np.hypot(x, y) - radius_px) / RING_WIDTH_PX) ** 2)
-    cosine, sine = (
-        (band / band.sum() * wave(phase)).astype(np.float32) for wave in (np.cos, np.sin)
-    )
+    cosine, sine = np.zeros((2, *shape), np.float32)
+    for kernel, wave in ((cosine, np.cos), (sine, np.sin)):
+        kernel[y % shape[0], x % shape[1]] = band / band.sum() * wave(phase)
     return cv2.dft(cosine), cv2.dft(sine)

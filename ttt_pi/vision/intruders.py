@@ -17,6 +17,8 @@ THINNEST = 0.22  # in cells: half a finger
 WIDEST_FINGER = 0.7  # cells
 SLIGHT_CHANGE = 0.04
 CARD_MARGIN = 0.25  # cells
+KEPT_PICTURES = 12  # of the past, each replaced half as often as the one before
+FAMILIAR = 0.3  # how near a past picture a thing must be, as a share of how far it is from the last
 CELLS_ACROSS = 12  # a guess at the frame's width, until a board has been seen
 
 
@@ -35,6 +37,8 @@ class Background:
         self._picture: Array | None = None
         self._lattice: Lattice | None = None
         self._movable: Array | int = 0  # where the board and the spares were
+        self._past: dict[int, Array] = {}
+        self._lessons = 0
 
     def intruders(
         self, picture: Array, level: int, lattice: Lattice | None, reading: Reading
@@ -58,6 +62,9 @@ class Background:
             carried = _carried(expected, self._lattice, lattice, level)
             outlines = _blobs(foreign & _unlike(picture, carried, either > 0, cell_px), cell_px)
         outlines = [outline for outline in outlines if not _has_left(outline, picture, expected)]
+        if outlines:
+            past = [(old, gain_between(picture, old)) for old in self._past.values()]
+            outlines = [o for o in outlines if not _has_come_back(o, picture, expected, past)]
 
         hidden = np.zeros(picture.shape[:2], np.uint8)
         cv2.drawContours(hidden, outlines, -1, (1,), cv2.FILLED)
@@ -65,8 +72,15 @@ class Background:
         # A clipped level says only "at least this", so a higher one that was known is kept.
         learnt = np.where(picture > CLIPPED, np.maximum(picture, expected), picture)
         self._picture, self._lattice = cv2.copyTo(expected, behind, learnt), lattice
+        self._remember(self._picture)
         polygons = (cv2.approxPolyDP(outline, 1.0, True).reshape(-1, 2) for outline in outlines)
         return tuple(tuple((x, y) for x, y in from_level(p, level).tolist()) for p in polygons)
+
+    def _remember(self, picture: Array) -> None:
+        """Rotates the past as backups are rotated, so that a few pictures span every age."""
+        count = self._lessons | 1 << (KEPT_PICTURES - 1)
+        self._past[count & -count] = picture
+        self._lessons += 1
 
 
 def _movable(
@@ -126,6 +140,22 @@ def _carried(picture: Array, before: Lattice, now: Lattice, level: int) -> Array
     motion, _ = cv2.estimateAffinePartial2D(old, new, method=cv2.LMEDS)
     size = (picture.shape[1], picture.shape[0])
     return cv2.warpAffine(picture, motion, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _has_come_back(
+    contour: Array, picture: Array, expected: Array, past: list[tuple[Array, Array]]
+) -> bool:
+    """Whether the table once looked just so. A hand of the table's colour can be learnt over it."""
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    for thickness in (cv2.FILLED, 3):
+        cv2.drawContours(mask, [contour], 0, (1,), thickness)
+    inside = np.flatnonzero(mask)
+    inside = inside[:: 1 + len(inside) // 300]
+    now = picture.reshape(-1, 3)[inside]
+    allowed = FAMILIAR * np.abs(now - expected.reshape(-1, 3)[inside]).sum()
+    return any(
+        np.abs(now - old.reshape(-1, 3)[inside] * gain).sum() < allowed for old, gain in past
+    )
 
 
 def _has_left(contour: Array, picture: Array, expected: Array) -> bool:
