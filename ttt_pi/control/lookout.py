@@ -1,54 +1,75 @@
 """Watches for a hand while the arm moves. A courtesy: the power switch is the safeguard."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.eyes import Eyes
+from ttt_pi.control.feed import Feed
 from ttt_pi.control.mover import Mover
 from ttt_pi.control.workers import alongside, in_background
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.vision.guard import HandGuard, Margins
+from ttt_pi.vision.markers import FLAG_MM
 from ttt_pi.vision.reading import Frame
 
 PAUSE_S = 0.06  # with the capture itself, every fourth frame: two tries within 300 ms
 POLL_S = 0.01
 ARM_LAG_S = 0.25  # from a pulse to the frame that shows its result
-ARM_RADIUS_MM = 30.0
+BEYOND_FLAG_MM = 16.0  # the flag is the widest part of an arm
 STRAYING_MM = 30.0  # of the reference arm, when it is limp or not calibrated
 POSES = 6
 
 
 @asynccontextmanager
-async def lookout(mover: Mover, eyes: Eyes, before: Frame | None = None) -> AsyncIterator[None]:
+async def lookout(
+    mover: Mover,
+    eyes: Eyes,
+    before: Frame | None = None,
+    *,
+    pause_s: float = PAUSE_S,
+    work_area_mm: ArrayLike | None = None,
+) -> AsyncIterator[None]:
     """Ends the block if a hand comes into the work area. `before` shows the table as it is.
 
     The move stays in the caller's own task, so that not one more pulse follows its cancellation.
     """
     if before is None:
         before = await eyes.feed.measure(lambda frame: frame)
-    async with alongside(_watch(before, mover.ticks, mover.is_parked, mover, eyes)):
+    planner = mover.planner
+    area_mm = planner.layout.work_area_mm if work_area_mm is None else work_area_mm
+    skeleton = planner.model.skeleton
+    guard = partial(HandGuard, before, skeleton(mover.ticks), eyes.model, area_mm, _margins(mover))
+    async with alongside(_watch(guard, before, mover, skeleton, eyes.feed, pause_s)):
         yield
 
 
-async def _watch(before: Frame, start: Floats, was_parked: bool, mover: Mover, eyes: Eyes) -> None:
-    planner, clock = mover.planner, asyncio.get_running_loop().time
-    skeleton = planner.model.skeleton
-    unsure_mm = ARM_RADIUS_MM + STRAYING_MM * planner.model.design.leverage
-    margins = Margins(ARM_RADIUS_MM if planner.proven and was_parked else unsure_mm, unsure_mm)
-    guard = await in_background(
-        lambda: HandGuard(before, skeleton(start), eyes.model, planner.layout.work_area_mm, margins)
-    )
+def _margins(mover: Mover) -> Margins:
+    design = mover.planner.model.design
+    arm_mm = FLAG_MM / 2 * design.marker_scale + BEYOND_FLAG_MM
+    unsure_mm = arm_mm + STRAYING_MM * design.leverage
+    return Margins(arm_mm if mover.planner.proven and mover.is_parked else unsure_mm, unsure_mm)
 
-    feed, frame = eyes.feed, before
+
+async def _watch(
+    make_guard: Callable[[], HandGuard],
+    frame: Frame,
+    mover: Mover,
+    skeleton: Callable[[Floats], Floats],
+    feed: Feed,
+    pause_s: float,
+) -> None:
+    clock = asyncio.get_running_loop().time
+    guard = await in_background(make_guard)
     while True:
         # Frames taken to find the flag serve here too, so that neither keeps the other waiting.
         while feed.last_frame is frame or feed.last_frame is None:
-            if feed.is_busy or clock() < feed.last_frame_at_s + PAUSE_S:
+            if feed.is_busy or clock() < feed.last_frame_at_s + pause_s:
                 await asyncio.sleep(POLL_S)
             else:
                 await feed.measure(lambda frame: None)

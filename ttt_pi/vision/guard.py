@@ -20,6 +20,7 @@ WHITE_LEVEL = 250.0
 # These are logarithms of a pixel's ratio to what it was.
 LEAST_CHANGE, FAINTEST_CHANGE = 0.12, 0.05
 LEAST_EDGE = 0.06
+EDGE_OVER_NOISE = 2.0
 DEEPEST_SHADOW = 0.65
 MOST_SHADOW_TINT = 0.1
 
@@ -55,6 +56,7 @@ class HandGuard:
     ) -> None:
         self._map = table = Overhead(camera, np.add(work_area_mm, STRIP_MM), before)
         self._before, self._margins = table.picture(before), margins
+        self._darkest = self._before.min(axis=-1) + BLACK_LEVEL  # the darker, the noisier
         self._steadier = Steadier(self._before)
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
@@ -63,7 +65,7 @@ class HandGuard:
         # A camera that trembles changes the picture wherever it has edges of its own.
         own_edges = _edges(np.log(self._before + BLACK_LEVEL))
         self._least_change = LEAST_CHANGE + own_edges / 2
-        self._least_edge = LEAST_EDGE + np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
+        self._own_edges = np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
 
     def sees_hand(self, frame: Frame, arms_mm: Points) -> bool:
         """`arms_mm` is every pose that the arm may have had while the frame was taken."""
@@ -89,16 +91,20 @@ class HandGuard:
         blue, green, red = cv2.split(change)
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
         size = np.maximum(most, -least)
-        shaded, was_shaded = self._shadows.find(size > FAINTEST_CHANGE, arms_mm)
+        edges = _edges(change)
+        noise = np.median((edges * self._darkest)[::3, ::3]) / self._darkest
+        has_changed = size > np.maximum(FAINTEST_CHANGE, noise)
+        shaded, was_shaded = self._shadows.find(has_changed, arms_mm)
         watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
 
         # A shadow, coming or going, changes brightness but not colour.
         is_shade = (most - least < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW)
         is_shadow = is_shade & np.where(green < 0, shaded, was_shaded)
-        unlike = ((size > self._least_change) & watched & ~is_shadow).astype(np.uint8)
+        unlike = ((size > self._least_change + noise / 2) & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
-        outline = (_edges(change) > self._least_edge) & self._strip & ~(shaded | was_shaded)
+        is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges
+        outline = is_edge & self._strip & ~(shaded | was_shaded)
         return solid | (outline & watched), shaded
 
     def _change(self, frame: Frame) -> Levels:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from ttt_pi.vision.reading import Frame
 
 CELL_MM = 2.5
+SMOOTHING_PX = 5  # against noise
 
 Mask = NDArray[np.bool_]
 Points = NDArray[np.float64]
@@ -30,12 +31,11 @@ class Overhead:
         x, y = np.meshgrid(*(np.arange(-half, half, CELL_MM) for half in self._half_mm))
         self._from_centre_mm = abs(x), abs(y)
         self._pixels = camera.to_pixels(np.dstack([x, y, 0 * x])).astype(np.float32)
-        self._cell_px = max(1, round(float(np.median(abs(np.diff(self._pixels[..., 0]))))))
         is_inside = (self._pixels >= 0) & (self._pixels < frame.shape[1::-1])
         self.in_view: Mask = np.logical_and.reduce(is_inside, axis=-1)
 
     def picture(self, frame: Frame) -> NDArray[np.float32]:
-        smooth = cv2.blur(frame, (self._cell_px, self._cell_px))
+        smooth = cv2.blur(frame, (SMOOTHING_PX, SMOOTHING_PX))
         x, y = cv2.split(self._pixels)
         cells = cv2.remap(smooth, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(cells, dtype=np.float32)
