@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from ttt_pi.vision.circles import _edge_directions as edge_directions
+from ttt_pi.vision.circles import edge_directions
 from ttt_pi.vision.large.ruling import CELL_PX
 from ttt_pi.vision.large.stones import Circles
-from ttt_pi.vision.large.surface import REACH, Surface, to_pixels
+from ttt_pi.vision.large.surface import REACH, Surface, to_pixels, warmth
 from ttt_pi.vision.pyramid import Array
 
 RADII = np.arange(1.7, 4.5, 0.2)  # in cells, as are all lengths here
@@ -16,8 +16,8 @@ NEAR = 3.0  # to a hidden point, where a lip is sought
 BIN = 0.2
 BEARINGS = np.linspace(0, 2 * np.pi, 96, endpoint=False)
 AROUND = np.column_stack([np.cos(BEARINGS), np.sin(BEARINGS)])
-LEAST_ARC = 0.62  # the score of the best quarter of a lip; the rest may be out of view
-HEAPED = 0.25  # the share of a heap that is edges
+LEAST_ARC = 0.58  # the score of the best quarter of a lip; the rest may be out of view
+HEAPED = 0.18  # the share of a heap that is edges
 
 
 def under_bowl(surface: Surface, points: Array) -> Array:
@@ -29,17 +29,25 @@ def under_bowl(surface: Surface, points: Array) -> Array:
         edges = _Edges(surface, point)
         for guess in edges.guesses():
             centre, radius, arc = edges.refined(guess)
-            inside = surface.discs(centre[None], radius - 0.3) & surface.discs(point[None], 1.6)
             beside = ((centre < 0) | (centre > extent)).any()
-            if arc > LEAST_ARC and beside and inside.any() and surface.busy[inside].mean() > HEAPED:
+            if arc > LEAST_ARC and beside and _holds_stones(surface, centre, radius, point):
                 return np.asarray(outer & (np.hypot(*(points - centre).T) < radius + WALL))
     return np.zeros(len(points), bool)
+
+
+def _holds_stones(surface: Surface, centre: Array, radius: float, point: Array) -> bool:
+    """Judged on the side towards the point, which is in view. Knuckles are warmer than stones."""
+    inside = surface.discs(centre[None], radius - 0.3) & surface.discs(point[None], 1.5)
+    if radius < RADII[0] - BIN or not inside.any() or surface.busy[inside].mean() < HEAPED:
+        return False
+    paper = surface.paper_at(point[None, None])[0, 0]
+    return bool(warmth(surface.wiped[inside].mean(axis=0)) < max(0.05, warmth(paper) - 0.2))
 
 
 def _has_heap_by(surface: Surface, point: Array) -> bool:
     spots = point + np.vstack([reach * AROUND for reach in (0.6, 0.8, 1.0, 1.2, 1.4)])
     beside = ((spots < 0.4) | (spots > surface.board.lattice.extent - 0.4)).any(axis=1)
-    return bool(surface.at(spots[beside], surface.busy).mean() > HEAPED / 2)
+    return bool(surface.at(spots[beside], surface.busy).mean() > 0.6 * HEAPED)
 
 
 def in_heaps(surface: Surface, circles: Circles, rows: list[int]) -> Array:
@@ -95,6 +103,8 @@ class _Edges:
             rims = circles[:, None, :2] + circles[:, 2, None, None] * AROUND
             along = self._surface.at(rims, self._cosine) * np.cos(2 * BEARINGS)
             along += self._surface.at(rims, self._sine) * np.sin(2 * BEARINGS)
-            arcs = cv2.blur(np.tile(along, 2), (quarter, 1))[:, quarter:-quarter].max(axis=1)
+            thirds = cv2.blur(np.tile(along, 2), (quarter // 3, 1))[:, quarter : 5 * quarter]
+            parts = [np.roll(thirds, part * quarter // 3, axis=1) for part in range(3)]
+            arcs = ((np.min(parts, axis=0) + np.mean(parts, axis=0)) / 2).max(axis=1)
             guess = circles[arcs.argmax()]
         return guess[:2], float(guess[2]), float(arcs.max())

@@ -1,4 +1,4 @@
-"""Tells a fingertip on an outer point from a stone. Further in, a finger hides lines on its way."""
+"""Tells a fingertip from a stone, for when the rest of the finger hides no other point."""
 
 import numpy as np
 
@@ -19,8 +19,11 @@ FLANKS = np.array([r * DIRECTIONS + s * SIDEWAYS for s in (-1.35, 1.35) for r in
 def fingertips(surface: Surface, circles: Circles) -> Array:
     """Circles that are warmer than the stones, or whose colour runs off the board as a strip."""
     extent = surface.board.lattice.extent
-    outer = ((circles.foot < 1) | (circles.foot > extent - 1)).any(axis=1)
-    rows = np.flatnonzero(outer & (circles.score < ROUNDEST))
+    rows = np.flatnonzero(
+        (circles.score < ROUNDEST)
+        & (circles.colour != "")
+        & (np.abs(circles.foot - extent / 2) < extent / 2).all(axis=1)
+    )
     centres, face = circles.centre[rows, None, None], circles.face[rows, None, None]
     along, flanks = (
         norm(surface.at(centres + circles.radius * spots) - face) / (grey(face) + 3 * DARK_FLOOR)
@@ -40,7 +43,8 @@ def fingertips(surface: Surface, circles: Circles) -> Array:
         inner & (circles.score > 0.5) & (np.abs(circles.foot % 1 - 0.5) < 0.3).all(axis=1)
     )
     fellows = sure & (circles.colour == circles.colour[rows, None]) & (circles.colour != "")
+    fellows[np.arange(len(rows)), rows] = False
     warmer = warm[rows] - np.where(fellows, warm, -np.inf).max(axis=1, initial=-np.inf)
-    found = np.zeros(len(outer), bool)
+    found = np.zeros(len(warm), bool)
     found[rows] = (strip & (warmer > AS_WARM)) | (np.isfinite(warmer) & (warmer > WARMER))
     return found

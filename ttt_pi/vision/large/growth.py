@@ -11,7 +11,7 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 
 MOST_LINES = 26
 MOST_ROUNDS = 9
-MOST_TRIES = 20
+MOST_TRIES = 28
 HIDDEN_LINES = 2  # side by side, that stones may hide from end to end
 SMALLEST_PITCH_PX = 7
 
@@ -26,7 +26,7 @@ def find_rulings(pyramid: Pyramid) -> Iterator[Ruling]:
         if ruling := grow(pyramid, seed, np.full(2, -2), np.full(2, 2)):
             found.append(ruling.lattice)
             yield ruling
-            tries += ruling.lattice.grid.cell_count // 10  # a large grid is seldom clutter
+            tries += ruling.lattice.grid.cell_count // 7  # a large grid is seldom clutter
         if (tries := tries + 1) >= MOST_TRIES:
             return
 
@@ -50,7 +50,7 @@ def grow(pyramid: Pyramid, lattice: Lattice, low: Array, high: Array) -> Ruling 
         low, high, closed = bounds
         if (high - low).min() < min(done + 1, 2) or (high - low).max() > MOST_LINES:
             return None
-        ruling = adjust(ruling.part(low, high))  # without whatever lies around the board
+        ruling = ruling.part(low, high)
         if (state := (ruling.lattice.grid, closed.tolist())) in states or (closed.all() and done):
             return ruling if is_viewable(ruling.lattice) and _is_even(ruling) else None
         states.append(state)

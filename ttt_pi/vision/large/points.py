@@ -7,23 +7,27 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.game.notation import cell_name
 from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import median
+from ttt_pi.vision.colours import is_pale
 from ttt_pi.vision.large import signs
 from ttt_pi.vision.large.board import Board
 from ttt_pi.vision.large.fingers import ROUNDEST, fingertips
-from ttt_pi.vision.large.rounds import LEAST_SCORE, PLAIN_CIRCLE
+from ttt_pi.vision.large.rounds import (
+    CLEAR_CIRCLE,
+    FAINT_CIRCLE,
+    LEAST_SCORE,
+    PLAIN_CIRCLE,
+    SOME_CIRCLE,
+    WHOLE_CIRCLE,
+)
 from ttt_pi.vision.large.ruling import BOLD
-from ttt_pi.vision.large.stones import WHOLE_CIRCLE, Circles, distances
+from ttt_pi.vision.large.stones import Circles, distances
 from ttt_pi.vision.large.surface import Surface
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Status
 from ttt_pi.vision.refusals import Refusal
 
 ASTRIDE = 0.38  # cells from its point, along a row or a column, past which a stone is on none
-# Scores of circles.
-SOME_CIRCLE = 0.27  # will do for a stone that other signs vouch for
-FAINT_CIRCLE = 0.33  # may be a white stone on a white board
-STRAY_CIRCLE = 0.5  # is something, even where the lines show
-IN_SHADE = 0.05  # the depth of a line that shows a dark point to be bare
+IN_SHADE = 0.04  # the depth of a line that shows a dark point to be bare
 MOST_NAMED = 6
 
 
@@ -32,8 +36,11 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     board, score = surface.board, circles.score
     point, off = _nearest_points(board, circles)
     possible = (off < ASTRIDE) & (circles.colour != "") & ~fingertips(surface, circles)
+    if not board.on_crossings:  # the gap among four stones is round too
+        on_a_crossing = np.hypot(*(circles.centre - circles.centre.round()).T) < 0.35
+        possible &= circles.stands_out | ~on_a_crossing
     shown = _crossings_shown(surface)[point] if board.on_crossings else np.zeros(len(point))
-    plain = np.where(shown <= 0.5, STRAY_CIRCLE, WHOLE_CIRCLE)
+    plain = np.where(shown <= 0.5, CLEAR_CIRCLE, WHOLE_CIRCLE)
     plain[circles.stands_out] = np.where(shown > 0.75, PLAIN_CIRCLE, SOME_CIRCLE)[
         circles.stands_out
     ]
@@ -69,19 +76,26 @@ def unclear_points(
     doubtful = PLAIN_CIRCLE if white_shows else FAINT_CIRCLE
     unlike, tinted = signs.discoloured(surface, circles, rows)
     if board.on_crossings:
-        unclear = ((shown < 0.5) | unlike) & ~occupied
+        crisp = _crossings_shown(surface)
+        unclear = ((crisp < 0.5) | unlike) & ~occupied
         if unclear.any():
             # A point's lines may be lost to blur, to deep shade or to a stone that leans over it.
-            through = signs.blurred_lines(surface)
-            hidden = (shown < 0.5) & (
-                (through > 0).sum(axis=1) + (shown > 0) * (1 + white_shows) < 2
+            blurred = (signs.lines_through(surface, 8) > 0).sum(axis=1)
+            clues = blurred + (shown > 0) + (shown > 0) * (white_shows & (roundness < FAINT_CIRCLE))
+            hidden = (crisp < 0.5) & (clues < 2)
+            shaded = (
+                unlike
+                & (signs.lines_through(surface, 4).max(axis=1) > IN_SHADE)
+                & (roundness < FAINT_CIRCLE)
             )
-            shaded = unlike & (through.max(axis=1) > IN_SHADE) & (roundness < FAINT_CIRCLE)
             unclear = (hidden | unlike & (board.faintest_arm.ravel() < BOLD)) & ~shaded
-        unclear |= roundness > np.where(_crossings_shown(surface) > 0.5, STRAY_CIRCLE, doubtful)
+        unclear |= roundness > np.where(crisp > 0.5, CLEAR_CIRCLE, doubtful)
     else:
-        # Where one white stone is hard to see, so are the others.
-        doubtful = LEAST_SCORE if len(whites) and not whites.any() else doubtful
+        # In a cell there are no lines to vouch that a faint circle is nothing.
+        if not whites.any() and (
+            len(whites) or is_pale(surface.paper_at(board.lattice.extent[None, None] / 2))
+        ):
+            doubtful = LEAST_SCORE
         unclear = unlike | signs.cut_sides(board, occupied) | (shown < 0.2) | (roundness > doubtful)
         if not white_shows:
             unclear |= signs.shadowed(surface)
@@ -116,7 +130,7 @@ def stray_points(board: Board, circles: Circles, placed: dict[int, int]) -> Arra
     stray[list(placed.values())] = False
     # The gap among stones is round too, and has the colour of the board.
     crowded = (distances(circles.centre, circles.centre[list(placed.values())]) < 0.9).any(axis=1)
-    faint = (circles.score > STRAY_CIRCLE) & ~crowded & board.on_crossings
+    faint = (circles.score > CLEAR_CIRCLE) & ~crowded & board.on_crossings
     return np.unique(point[stray & (faint | circles.stands_out & (circles.score > PLAIN_CIRCLE))])
 
 

@@ -10,13 +10,12 @@ from ttt_pi.vision.large.bowls import MOST_HIDDEN, under_bowl
 from ttt_pi.vision.large.extent import OUT_OF_VIEW
 from ttt_pi.vision.large.pieces import as_pieces, spare_rows, top_faces
 from ttt_pi.vision.large.points import (
-    STRAY_CIRCLE,
     place_stones,
     refusal,
     stray_points,
     unclear_points,
 )
-from ttt_pi.vision.large.rounds import find_rounds
+from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, find_rounds
 from ttt_pi.vision.large.ruling import crossings
 from ttt_pi.vision.large.stones import distances, weigh
 from ttt_pi.vision.large.surface import Surface
@@ -54,9 +53,10 @@ def examine(
     circles = weigh(surface, find_rounds(surface, known))
     placed = dict(sorted(place_stones(surface, circles).items()))
     unclear, covered = unclear_points(surface, circles, placed)
-    # A poor circle may be part of a bowl too.
-    poor = [point for point, row in placed.items() if circles.score[row] < STRAY_CIRCLE]
-    suspects = np.union1d(unclear, poor).astype(int)
+    # A poor circle may be part of a bowl too, and so may a few poor lines.
+    poor = board.lines_shown <= 0.5
+    poor[list(placed)] = circles.score[list(placed.values())] < CLEAR_CIRCLE
+    suspects = np.union1d(unclear, np.flatnonzero(poor))
     hidden = suspects[under_bowl(surface, places[suspects])].tolist()
     if hidden and not (allow_bowl and len(hidden) <= MOST_HIDDEN):
         return Refusal(Status.OBSTRUCTED, "a bowl stands over the edge of the board: move it away")
@@ -80,7 +80,7 @@ def examine(
 def lines_px(ruled: Lattice) -> tuple[tuple[Pixel, ...], ...]:
     corners = ruled.to_pixels(crossings(ruled))
     lines = corners.tolist() + corners.swapaxes(0, 1).tolist()
-    return tuple(tuple((x, y) for x, y in line) for line in lines)
+    return tuple(tuple(map(tuple, line)) for line in lines)
 
 
 def describe(board: Board, found: Stones | Refusal) -> Reading:

@@ -13,8 +13,13 @@ from ttt_pi.vision.pyramid import Array
 
 RADII = np.array([0.27, 0.32, 0.37, 0.42, 0.47, 0.52])  # in cells
 USUAL = 3
-PLAIN_CIRCLE = 0.4  # a score; a perfect circle's is 1
+# Scores. A perfect circle's is 1.
 LEAST_SCORE = 0.2
+SOME_CIRCLE = 0.27  # will do for a stone that other signs vouch for
+FAINT_CIRCLE = 0.33  # may be a white stone on a white board
+PLAIN_CIRCLE = 0.4
+CLEAR_CIRCLE = 0.5  # is something, even where the lines show
+WHOLE_CIRCLE = 0.66  # needs all of its rim
 MOST_CIRCLES = 500
 
 

@@ -14,36 +14,43 @@ from ttt_pi.vision.arrays import DARK_FLOOR, grey, quantile
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid, from_level
 
-WINDOW_PX, STRIDE_PX, PADDED_PX = 80, 60, 120
+WINDOW_PX, PADDED_PX = 80, 120
 SHORTEST_PX, LONGEST_PX = 6, 32  # of a step, within one level of the pyramid
 USUAL_SIDE_PX = 800  # finer levels are searched only if these fail
 PEAKS = 7
 LEAST_SCORE = 0.03
+MOST_SEEDS = 12  # in each round
 
 
 def find_seeds(pyramid: Pyramid) -> Iterator[Lattice]:
     """Lattices with a crossing at (0, 0) that hold for about two cells around it, best first."""
     usual = pyramid.level_within(USUAL_SIDE_PX)
-    for levels in (range(usual, usual + 4), range(max(usual - 1, 0), usual)):
-        windows = [window for level in levels for window in _windows(pyramid, level)]
+    fine, middling, *coarse = range(usual, usual + 4)
+    # The first round finds most boards. One of few cells, or full of stones, may fall between.
+    rounds = [
+        [(fine, WINDOW_PX), (middling, 60), (coarse[0], 40)],
+        [(middling, 33), *((level, 18) for level in coarse)],
+        [(usual - 1, WINDOW_PX)] if usual else [],
+    ]
+    for strides_px in rounds:
+        windows = [window for stride in strides_px for window in _windows(pyramid, *stride)]
         if not windows:
             continue
         scores, steps = _best_steps(np.array([_self_match(ink) for ink, _, _ in windows]))
-        for index in np.argsort(-scores)[: np.count_nonzero(scores > LEAST_SCORE)]:
+        for index in np.argsort(-scores)[: min(np.count_nonzero(scores > LEAST_SCORE), MOST_SEEDS)]:
             ink, corner, level = windows[index]
             origin = from_level(corner + _crossing(ink, steps[index]), level)
             to_pixels = np.vstack([np.column_stack([*steps[index] * 2**level, origin]), (0, 0, 1)])
             yield Lattice.from_pixels(Grid(0, 0), pyramid.size_px, to_pixels)
 
 
-def _windows(pyramid: Pyramid, level: int) -> Iterator[tuple[Array, Array, int]]:
+def _windows(pyramid: Pyramid, level: int, stride_px: int) -> Iterator[tuple[Array, Array, int]]:
     """Squares of the picture's thin dark lines, each with its top-left corner and its level."""
     image = pyramid.level(level)
     if min(image.shape[:2]) < WINDOW_PX:
         return
     levels = cv2.GaussianBlur(np.log(grey(image) + DARK_FLOOR), (3, 3), 0.6)
     ink = cv2.morphologyEx(levels, cv2.MORPH_BLACKHAT, np.ones((5, 5), np.uint8))
-    stride_px = min(STRIDE_PX, max(ink.shape) / 9)  # a board of few cells must not fall between
     tops, lefts = (
         np.linspace(0, side - WINDOW_PX, round((side - WINDOW_PX) / stride_px) + 1).astype(int)
         for side in ink.shape
@@ -57,12 +64,12 @@ def _windows(pyramid: Pyramid, level: int) -> Iterator[tuple[Array, Array, int]]
 
 
 def _self_match(ink: Array) -> Array:
-    """The autocorrelation, which is 1 in the middle, for shifts of up to twice the longest step."""
+    """The autocorrelation, by shift. Shifts below zero wrap round to the far side."""
     padding = PADDED_PX - WINDOW_PX
     spectrum = cv2.dft(cv2.copyMakeBorder(ink, 0, padding, 0, padding, cv2.BORDER_CONSTANT))
     power = cv2.mulSpectrums(spectrum, spectrum, 0, conjB=True)
     match = cv2.idft(power, flags=cv2.DFT_REAL_OUTPUT)
-    return np.asarray(np.fft.fftshift(match) / (match[0, 0] + 1e-6))
+    return np.asarray(match / (match[0, 0] + 1e-6))
 
 
 def _best_steps(matches: Array) -> tuple[Array, Array]:
@@ -74,7 +81,7 @@ def _best_steps(matches: Array) -> tuple[Array, Array]:
     window = np.arange(len(matches))
 
     def match(shift: Array) -> Array:
-        x, y = np.moveaxis(np.rint(shift).astype(int) + PADDED_PX // 2, -1, 0) % PADDED_PX
+        x, y = np.moveaxis(np.rint(shift).astype(int), -1, 0) % PADDED_PX
         return np.asarray(matches[window[:, None], y, x])
 
     between = (match((first + second) / 2) + match((first - second) / 2)) / 2
@@ -91,8 +98,8 @@ def _best_steps(matches: Array) -> tuple[Array, Array]:
 
 def _peaks(matches: Array) -> Array:
     """The shifts at which each window best matches itself, to a fraction of a pixel."""
-    middle, reach = PADDED_PX // 2, LONGEST_PX + 1
-    half = matches[:, middle - 1 : middle + reach + 1, middle - reach : middle + reach + 1]
+    reach = LONGEST_PX + 1
+    half = matches[:, np.arange(-1, reach + 1)].take(np.arange(-reach, reach + 1), axis=2)
     y, x = np.mgrid[-1 : reach + 1, -reach : reach + 1]
     wanted = (np.hypot(x, y) >= SHORTEST_PX) & (np.hypot(x, y) <= LONGEST_PX)
     wanted &= (y > 0) | ((y == 0) & (x > 0))  # the other half is its mirror image

@@ -35,14 +35,17 @@ def inked_middles(surface: Surface) -> Array:
     return np.ravel(depth > 0.4 * median(depth[surface.board.faintest_arm > 0]))
 
 
-def blurred_lines(surface: Surface) -> Array:
-    """The depths of the two lines through each crossing, if they show even as broad, faint bands."""
+def lines_through(surface: Surface, reach_px: int) -> Array:
+    """The depths of the two lines through each crossing, against the board this far to each side."""
     levels = grey(surface.picture[surface.ruled]) + DARK_FLOOR
     depths = []
     for across in (levels, cv2.transpose(levels)):
-        strips = cv2.blur(across, (13, 4))[:, MIDDLE::CELL_PX]
+        strips = cv2.blur(across, (13, reach_px // 2))[:, MIDDLE::CELL_PX]
         strips = strips.reshape(-1, CELL_PX, strips.shape[1])
-        flanks = np.minimum(strips[:, 2:6].max(axis=1), strips[:, -5:-1].max(axis=1))
+        flanks = np.minimum(
+            strips[:, MIDDLE - reach_px : MIDDLE].max(axis=1),
+            strips[:, MIDDLE : MIDDLE + reach_px + 1].max(axis=1),
+        )
         depth = 1 - strips[:, MIDDLE - 1 : MIDDLE + 3].min(axis=1) / flanks
         depth *= depth > np.maximum(BLURRED_LINE, 0.2 * cv2.medianBlur(depth, 5))
         depths.append(np.ravel(depth if across is levels else depth.T))

@@ -8,14 +8,13 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, pick, quantile
 from ttt_pi.vision.changes import CLIPPED
 from ttt_pi.vision.colours import chroma
-from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, Rounds
+from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, SOME_CIRCLE, WHOLE_CIRCLE, Rounds
 from ttt_pi.vision.large.surface import Surface, lightness, warmth
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS
 
 FACE = np.vstack([0.3 * DIRECTIONS[::8], 0.5 * DIRECTIONS[1::4], 0.68 * DIRECTIONS[::3]])  # radii
 BESIDE = 1.4  # radii
-WHOLE_CIRCLE = 0.66  # a score that only a whole rim reaches
 LIFT = 0.15  # how high above the board a stone is widest, until the stones themselves show it
 WARMEST = 0.14  # beyond the board's own warmth
 ODD_TINT = 0.1
@@ -40,6 +39,8 @@ class Circles:
 
 def weigh(surface: Surface, rounds: Rounds) -> Circles:
     kept = _unhidden(rounds)
+    if surface.board.on_crossings:  # where the lines tell of what is fainter
+        kept &= rounds.scores > SOME_CIRCLE
     centre, score, radius = rounds.centres[kept], rounds.scores[kept], rounds.radius
     faces, inner, around = (
         surface.at(centre[:, None] + radius * steps).astype(np.float32)
@@ -74,7 +75,8 @@ def weigh(surface: Surface, rounds: Rounds) -> Circles:
 
 
 def distances(first: Array, second: Array) -> Array:
-    return np.asarray(np.hypot(*(first.T[:, :, None] - second.T[:, None])))
+    x, y = (np.subtract.outer(first[:, axis], second[:, axis], dtype=np.float32) for axis in (0, 1))
+    return np.asarray(np.sqrt(x * x + y * y))
 
 
 def _unhidden(rounds: Rounds) -> Array:

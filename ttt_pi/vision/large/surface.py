@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ttt_pi.vision.arrays import DARK_FLOOR, median, quantile
-from ttt_pi.vision.circles import _edge_directions as edge_directions
+from ttt_pi.vision.circles import edge_directions
 from ttt_pi.vision.large.board import Board
 from ttt_pi.vision.large.ruling import CELL_PX, DEEPEST_SHADE, MIDDLE, WIDEST_LINE_PX
 from ttt_pi.vision.pyramid import Array, Pyramid
