@@ -1,15 +1,23 @@
 import asyncio
 import json
+from contextlib import nullcontext
+from dataclasses import replace
 from unittest import mock
 
 import pytest
 
 from ttt_pi.cli.doctor import examine
+from ttt_pi.cli.off import switch_off
 from ttt_pi.cli.simulation import config_for, wires_of
+from ttt_pi.errors import HardwareError
 from ttt_pi.sim.clock import block_on
 from ttt_pi.sim.rig import Rig, RigSpec
 
 ORDER = "versions permissions config pins chip camera board reach calibration"
+
+
+def on_the_loop(job):
+    return block_on(lambda: job)
 
 
 @pytest.fixture
@@ -18,7 +26,12 @@ def doctor(tmp_path, capsys):
         def call():
             pause = sleep or (lambda seconds: block_on(lambda: asyncio.sleep(seconds)))
             return examine(
-                config_for(rig, tmp_path), wires_of(rig), as_json=True, sleep=pause, **options
+                config_for(rig, tmp_path),
+                wires_of(rig),
+                as_json=True,
+                sleep=pause,
+                run=on_the_loop,
+                **options,
             )
 
         await asyncio.get_running_loop().run_in_executor(None, call)
@@ -71,6 +84,75 @@ async def test_the_exercise_works_each_part_and_names_a_dead_button(doctor):
     assert seen["Is the blue lamp lit, and no other?"] == ({"blue"}, False)
     assert seen["Did the elbow move, and nothing else?"] == (set(), True)
     assert not rig.is_pulsing
+
+
+@pytest.mark.simulated
+@pytest.mark.parametrize(("number", "name"), [(0, "Grbl 1.1h"), (1, "Marlin 2.1.2")])
+async def test_a_gantry_is_examined_with_no_chip_and_without_moving(doctor, number, name):
+    rig = Rig(RigSpec(3, number, arm="gantry"))
+    findings = await doctor(rig)
+    assert " ".join(findings) == ORDER.replace("chip", "gantry")
+    assert list(problems(findings)) == ["calibration"]
+    assert findings["gantry"]["detail"].startswith(f"{name} answers on /dev/ttyUSB0")
+    assert not rig.gantry.firmware.moved_since(0)
+    rig.gantry.cable.pull()
+    assert "Plug in its USB cable" in problems(await doctor(rig))["gantry"]
+
+
+@pytest.mark.simulated
+async def test_the_board_that_is_examined_is_the_configured_games(doctor):
+    findings = await doctor(Rig(RigSpec(3, arm="gantry", stone_board=(15, 24.0))))
+    assert list(problems(findings)) == ["calibration"]
+    assert findings["board"]["detail"].startswith("15 × 15, 0 pieces")
+
+
+@pytest.mark.simulated
+@pytest.mark.parametrize("number", [0, 1, 2], ids=["M8", "M106", "GPIO"])
+async def test_a_gantrys_exercise_homes_and_works_each_axis_and_the_tool(doctor, number):
+    rig = Rig(RigSpec(3, number, arm="gantry"))
+    for_a_moment = []
+
+    def sleep(seconds):
+        for button in ("mode", "square", "go", "stop"):
+            rig.header.push(button, True)
+        for_a_moment.append(rig.magnet.is_on)
+
+    rig.gantry.firmware.on_tool.append(lambda: for_a_moment.append(rig.magnet.is_on))
+    with mock.patch("typer.confirm", lambda question, **options: "Did Y" not in question):
+        findings = await doctor(rig, sleep, exercise=True)
+    await asyncio.sleep(0.2)
+    assert set(problems(findings)) == {"calibration", "Y axis"}
+    assert {"X axis", "Z axis", "tool"} < set(findings)
+    assert rig.gantry.firmware.moved_since(0)
+    assert for_a_moment.count(True) == 1
+    assert not rig.magnet.is_on
+
+
+@pytest.mark.simulated
+@pytest.mark.parametrize("resets", [True, False], ids=["resets", "runs on"])
+@pytest.mark.parametrize(
+    ("number", "left"), [(0, b"$X\nM8\nG1 X-90 F60\n"), (1, b"M106\nG1 X90 F60\n")]
+)
+async def test_off_ends_a_dead_robots_move_and_its_magnet(tmp_path, number, left, resets):
+    rig, path = Rig(RigSpec(3, number, arm="gantry")), tmp_path / "config.toml"
+    gantry = config_for(rig, tmp_path).gantry
+    path.write_text(
+        "state_directory = '.'\n[arm]\npreset = 'gantry'\n"
+        f"[gantry]\ntool_on = '{gantry.tool_on}'\ntool_off = '{gantry.tool_off}'"
+    )
+    rig.gantry.cable.resets_on_open = resets
+    no_pins = replace(wires_of(rig), pin_factory=mock.Mock(side_effect=HardwareError("no pins")))
+    for wires in (wires_of(rig), no_pins):
+        rig.gantry.firmware.receive(left)
+        await asyncio.sleep(1)
+        assert rig.is_pulsing
+        assert rig.magnet.is_on
+        off = asyncio.get_running_loop().run_in_executor(None, switch_off, path, wires, on_the_loop)
+        with pytest.raises(HardwareError, match="no pins") if wires is no_pins else nullcontext():
+            await off
+        await asyncio.sleep(0.1)
+        assert not rig.is_pulsing
+        assert not rig.magnet.is_on
 
 
 def test_with_no_pi_run_is_an_error_and_never_a_simulation(ttt_pi, tmp_path):
