@@ -23,7 +23,7 @@ POLL_S = 0.01
 ARM_LAG_S = 0.25  # from a pulse to the frame that shows its result
 BEYOND_FLAG_MM = 16.0  # the flag is the widest part of an arm
 STRAYING_MM = 30.0  # of the reference arm, when it is limp or not calibrated
-POSES = 6
+POSE_GAP_MM = 15.0
 
 
 @asynccontextmanager
@@ -66,6 +66,10 @@ async def _watch(
 ) -> None:
     clock = asyncio.get_running_loop().time
     guard = await in_background(make_guard)
+
+    def sees_hand(frame: Frame, trail: list[Floats]) -> bool:
+        return guard.sees_hand(frame, _spaced(np.array([skeleton(ticks) for ticks in trail])))
+
     while True:
         # Frames taken to find the flag serve here too, so that neither keeps the other waiting.
         while feed.last_frame is frame or feed.last_frame is None:
@@ -75,11 +79,16 @@ async def _watch(
                 await feed.measure(lambda frame: None)
         frame = feed.last_frame
         trail = mover.trail_since(feed.last_frame_at_s - ARM_LAG_S)
-        poses = np.linspace(0, len(trail) - 1, POSES).astype(int)
-        arms_mm = np.array([skeleton(trail[pose]) for pose in poses])
-        if await in_background(partial(guard.sees_hand, frame, arms_mm)):
+        if await in_background(partial(sees_hand, frame, trail)):
             raise NeedsHelpError(
                 Code.HAND_IN_THE_WAY,
                 "A hand came into the arm's way, or the light failed, or the arm is stuck. "
                 "Press GO when it is clear.",
             )
+
+
+def _spaced(arms_mm: Floats) -> Floats:
+    """One pose for each stretch of the way, however fast the arm went, and the last."""
+    steps_mm = np.linalg.norm(np.diff(arms_mm, axis=0), axis=-1).max(axis=-1)
+    _, firsts = np.unique(np.append(0, steps_mm.cumsum()) // POSE_GAP_MM, return_index=True)
+    return arms_mm[[*firsts, -1]]
