@@ -37,14 +37,15 @@ def fingertips(surface: Surface, circles: Circles) -> Array:
     )
     strip = (outwards & (uneven < 0.1) & (sides > 0.04 + 1.3 * uneven)).any(axis=1)
 
-    warm = warmth(circles.face)
+    warm = warmth(circles.face + 0.15 * grey(circles.face).max(initial=0))  # black has little hue
     inner = ((circles.foot > 1) & (circles.foot < extent - 1)).all(axis=1)
     sure = (circles.score > ROUNDEST) | (
         inner & (circles.score > 0.5) & (np.abs(circles.foot % 1 - 0.5) < 0.3).all(axis=1)
     )
     fellows = sure & (circles.colour == circles.colour[rows, None]) & (circles.colour != "")
     fellows[np.arange(len(rows)), rows] = False
-    warmer = warm[rows] - np.where(fellows, warm, -np.inf).max(axis=1, initial=-np.inf)
+    warmest = np.where(fellows, warm, -np.inf).max(axis=1, initial=-np.inf)
+    warmer = warm[rows] - np.where(fellows.any(axis=1), warmest, 0)
     found = np.zeros(len(warm), bool)
-    found[rows] = (strip & (warmer > AS_WARM)) | (np.isfinite(warmer) & (warmer > WARMER))
+    found[rows] = (strip & (warmer > AS_WARM)) | (fellows.any(axis=1) & (warmer > WARMER))
     return found

@@ -1,6 +1,8 @@
 """Grows a few cells into all the lines that they belong to, without knowing how many to expect."""
 
+import math
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -11,7 +13,8 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 
 MOST_LINES = 26
 MOST_ROUNDS = 9
-MOST_TRIES = 28
+MOST_TRIES = 12  # in each round of seeds
+MOST_OF_FRAME = 0.15  # a grid that fills more of it is the board, and not a sheet of squared paper
 HIDDEN_LINES = 2  # side by side, that stones may hide from end to end
 SMALLEST_PITCH_PX = 7
 
@@ -19,16 +22,18 @@ SMALLEST_PITCH_PX = 7
 def find_rulings(pyramid: Pyramid) -> Iterator[Ruling]:
     """Each grid in the frame, cut to its outermost visible lines."""
     found: list[Lattice] = []
-    tries = 0
-    for seed in find_seeds(pyramid):
-        if any(_explains(lattice, seed) for lattice in found):
-            continue
-        if ruling := grow(pyramid, seed, np.full(2, -2), np.full(2, 2)):
-            found.append(ruling.lattice)
-            yield ruling
-            tries += ruling.lattice.grid.cell_count // 7  # a large grid is seldom clutter
-        if (tries := tries + 1) >= MOST_TRIES:
+    for seeds in find_seeds(pyramid):
+        fresh = (seed for seed in seeds if not any(_explains(lattice, seed) for lattice in found))
+        for seed in islice(fresh, MOST_TRIES):
+            if ruling := grow(pyramid, seed):
+                found.append(ruling.lattice)
+                yield ruling
+        if any(share_of_frame(lattice) > MOST_OF_FRAME for lattice in found):
             return
+
+
+def share_of_frame(lattice: Lattice) -> float:
+    return lattice.grid.cell_count * lattice.pitch_px**2 / math.prod(lattice.size_px)
 
 
 def _explains(lattice: Lattice, seed: Lattice) -> bool:
@@ -38,9 +43,9 @@ def _explains(lattice: Lattice, seed: Lattice) -> bool:
     return bool(inside and lattice.grid.cell_count > 20 and seed.pitch_px > 0.7 * lattice.pitch_px)
 
 
-def grow(pyramid: Pyramid, lattice: Lattice, low: Array, high: Array) -> Ruling | None:
-    """Starts from the lines between two crossings, and looks further while more turn up."""
-    lattice, states = spanning(lattice, low, high), []
+def grow(pyramid: Pyramid, seed: Lattice) -> Ruling | None:
+    """Starts from the lines about a seed, and looks further while more turn up."""
+    lattice, states = spanning(seed, np.full(2, -2), np.full(2, 2)), []
     for done in range(MOST_ROUNDS):
         if not is_viewable(lattice):
             return None

@@ -26,7 +26,7 @@ from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Status
 from ttt_pi.vision.refusals import Refusal
 
-ASTRIDE = 0.38  # cells from its point, along a row or a column, past which a stone is on none
+ASTRIDE = 0.43  # cells from its point, along a row or a column, past which a stone is on none
 IN_SHADE = 0.04  # the depth of a line that shows a dark point to be bare
 MOST_NAMED = 6
 
@@ -35,15 +35,15 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     """The row of `circles` that stands on each occupied point."""
     board, score = surface.board, circles.score
     point, off = _nearest_points(board, circles)
-    possible = (off < ASTRIDE) & (circles.colour != "") & ~fingertips(surface, circles)
-    if not board.on_crossings:  # the gap among four stones is round too
-        on_a_crossing = np.hypot(*(circles.centre - circles.centre.round()).T) < 0.35
-        possible &= circles.stands_out | ~on_a_crossing
+    possible = (
+        _on_points(board, circles, off) & (circles.colour != "") & ~fingertips(surface, circles)
+    )
     shown = _crossings_shown(surface)[point] if board.on_crossings else np.zeros(len(point))
-    plain = np.where(shown <= 0.5, CLEAR_CIRCLE, WHOLE_CIRCLE)
-    plain[circles.stands_out] = np.where(shown > 0.75, PLAIN_CIRCLE, SOME_CIRCLE)[
-        circles.stands_out
-    ]
+    # The shine on a black stone can pass for lines.
+    despite_lines = np.where(circles.colour == Colour.BLACK, CLEAR_CIRCLE, WHOLE_CIRCLE)
+    plain = np.where(
+        shown > 0.5, despite_lines, np.where(circles.stands_out, SOME_CIRCLE, CLEAR_CIRCLE)
+    )
     stone = possible & (score > plain)
     # Only its neighbours excuse a poor rim on a stone that stands out.
     neighbours = (distances(circles.centre, circles.centre[stone]) < 1.2).sum(axis=1) - 1
@@ -67,7 +67,7 @@ def unclear_points(
     """Those that hold no stone and yet do not show bare board, and whether something covers them."""
     board, shown, rows = surface.board, surface.board.lines_shown, list(placed.values())
     point, off = _nearest_points(board, circles)
-    near = off < np.where(board.on_crossings or circles.score > FAINT_CIRCLE, ASTRIDE, 0.2)
+    near = _on_points(board, circles, off)
     roundness = np.zeros(len(shown))
     np.maximum.at(roundness, point[near], circles.score[near])
     occupied = np.isin(np.arange(len(shown)), list(placed))
@@ -112,6 +112,20 @@ def unclear_points(
     covered = (unclear & tinted).any() or unclear[point[fingers]].any()
     shapeless = unclear & (unlike | ~stonelike & (board.on_crossings | (shown < 0.8)))
     return np.flatnonzero(unclear), bool(covered or _two_touch(shapeless, board.lattice.grid))
+
+
+def _on_points(board: Board, circles: Circles, off: Array) -> Array:
+    """The lower the camera, the less surely a stone's place is known."""
+    if not len(off):
+        return np.zeros(0, bool)
+    near = off < ASTRIDE - 0.07 * np.hypot(*board.lattice.lean(circles.centre).T)
+    if board.on_crossings:
+        return np.asarray(near)
+    # The gap among four stones is round too.
+    gap = np.hypot(*(circles.centre - circles.centre.round()).T) < 0.35
+    return np.asarray(
+        near & (circles.stands_out | ~gap & ((off < 0.2) | (circles.score > FAINT_CIRCLE)))
+    )
 
 
 def _crossings_shown(surface: Surface) -> Array:

@@ -51,7 +51,7 @@ def find_rounds(surface: Surface, radius: float | None = None) -> Rounds:
         return Rounds(radius, *_peaks(scores_at(radius)), True)
     maps = [scores_at(float(radius)) for radius in RADII]
     centres, best = _peaks(np.maximum.reduce(maps))
-    plain = centres[best > PLAIN_CIRCLE]
+    plain = centres[best > CLEAR_CIRCLE]
     on_board = ((plain > 0) & (plain < surface.board.lattice.extent)).all(axis=1)
     # Stones on the board outvote screw heads and bottle tops beside it.
     votes = np.array([surface.at(plain, scores) ** 3 @ (0.1 + on_board) for scores in maps])

@@ -19,29 +19,29 @@ SHORTEST_PX, LONGEST_PX = 6, 32  # of a step, within one level of the pyramid
 USUAL_SIDE_PX = 800  # finer levels are searched only if these fail
 PEAKS = 7
 LEAST_SCORE = 0.03
-MOST_SEEDS = 12  # in each round
 
 
-def find_seeds(pyramid: Pyramid) -> Iterator[Lattice]:
-    """Lattices with a crossing at (0, 0) that hold for about two cells around it, best first."""
-    usual = pyramid.level_within(USUAL_SIDE_PX)
-    fine, middling, *coarse = range(usual, usual + 4)
-    # The first round finds most boards. One of few cells, or full of stones, may fall between.
-    rounds = [
-        [(fine, WINDOW_PX), (middling, 60), (coarse[0], 40)],
-        [(middling, 33), *((level, 18) for level in coarse)],
-        [(usual - 1, WINDOW_PX)] if usual else [],
-    ]
-    for strides_px in rounds:
-        windows = [window for stride in strides_px for window in _windows(pyramid, *stride)]
-        if not windows:
-            continue
-        scores, steps = _best_steps(np.array([_self_match(ink) for ink, _, _ in windows]))
-        for index in np.argsort(-scores)[: min(np.count_nonzero(scores > LEAST_SCORE), MOST_SEEDS)]:
-            ink, corner, level = windows[index]
-            origin = from_level(corner + _crossing(ink, steps[index]), level)
-            to_pixels = np.vstack([np.column_stack([*steps[index] * 2**level, origin]), (0, 0, 1)])
-            yield Lattice.from_pixels(Grid(0, 0), pyramid.size_px, to_pixels)
+def find_seeds(pyramid: Pyramid) -> Iterator[Iterator[Lattice]]:
+    """Rounds of lattices that have a crossing at (0, 0) and hold for about two cells around it."""
+    fine = pyramid.level_within(USUAL_SIDE_PX)
+    yield _seeds(pyramid, {fine: WINDOW_PX, fine + 1: 60, fine + 2: 40})
+    # A board of few cells, or one full of stones, may have fallen between those windows.
+    yield _seeds(pyramid, {fine + 1: 33, fine + 2: 18, fine + 3: 18})
+    if fine:
+        yield _seeds(pyramid, {fine - 1: WINDOW_PX})
+
+
+def _seeds(pyramid: Pyramid, strides_px: dict[int, int]) -> Iterator[Lattice]:
+    """Best first, from windows this far apart on these levels of the pyramid."""
+    windows = [window for stride in strides_px.items() for window in _windows(pyramid, *stride)]
+    if not windows:
+        return
+    scores, steps = _best_steps(np.array([_self_match(ink) for ink, _, _ in windows]))
+    for index in np.argsort(-scores)[: np.count_nonzero(scores > LEAST_SCORE)]:
+        ink, corner, level = windows[index]
+        origin = from_level(corner + _crossing(ink, steps[index]), level)
+        to_pixels = np.vstack([np.column_stack([*steps[index] * 2**level, origin]), (0, 0, 1)])
+        yield Lattice.from_pixels(Grid(0, 0), pyramid.size_px, to_pixels)
 
 
 def _windows(pyramid: Pyramid, level: int, stride_px: int) -> Iterator[tuple[Array, Array, int]]:

@@ -1,19 +1,16 @@
 """Finds and reads a large board in one frame, knowing only how many points it should have."""
 
-import math
 from dataclasses import dataclass
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.large.board import Board
 from ttt_pi.vision.large.extent import explain_misfit, placements
-from ttt_pi.vision.large.growth import find_rulings
+from ttt_pi.vision.large.growth import MOST_OF_FRAME, find_rulings, share_of_frame
 from ttt_pi.vision.large.position import Stones, describe, examine, lines_px
 from ttt_pi.vision.large.ruling import Ruling
 from ttt_pi.vision.pyramid import Pyramid
 from ttt_pi.vision.reading import Reading
 from ttt_pi.vision.refusals import Refusal, explain_no_board
-
-MOST_OF_FRAME = 0.15  # a grid that fills more of it is the board, and not a sheet of squared paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +34,7 @@ def search(
     """The grid that looks largest is taken for the board."""
     largest, finding = 0.0, None
     for ruling in find_rulings(pyramid):
-        share = (
-            ruling.lattice.grid.cell_count * ruling.lattice.pitch_px**2 / math.prod(pyramid.size_px)
-        )
+        share = share_of_frame(ruling.lattice)
         if share < largest:
             continue
         largest, finding = share, _read(pyramid, ruling, grid, on_crossings, allow_bowl)

@@ -8,7 +8,7 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, pick, quantile
 from ttt_pi.vision.changes import CLIPPED
 from ttt_pi.vision.colours import chroma
-from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, SOME_CIRCLE, WHOLE_CIRCLE, Rounds
+from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, PLAIN_CIRCLE, SOME_CIRCLE, WHOLE_CIRCLE, Rounds
 from ttt_pi.vision.large.surface import Surface, lightness, warmth
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS
@@ -121,9 +121,11 @@ def _is_neutral(face: Array, paper: Array, colour: Array, score: Array) -> Array
         fellows = (colour == kind) & (score > WHOLE_CIRCLE) & neutral
         if np.count_nonzero(fellows) >= 3:
             tint = chroma(lifted + DARK_FLOOR)
-            odd = norm(tint - quantile(tint[fellows], 0.5, axis=0)) > ODD_TINT * np.where(
-                score > WHOLE_CIRCLE, 1, 0.65
+            # A black stone takes on the colour of whatever it mirrors.
+            allowed = ODD_TINT * np.where(score > WHOLE_CIRCLE, 1, 0.65) + 0.07 * (
+                kind is Colour.BLACK
             )
+            odd = norm(tint - quantile(tint[fellows], 0.5, axis=0)) > allowed
             neutral &= ~(odd & (colour == kind))
     return np.asarray(neutral)
 
@@ -135,7 +137,7 @@ def _feet(surface: Surface, centre: Array, score: Array) -> Array:
     lattice = surface.board.lattice
     lean = lattice.lean(centre)
     feet = centre + LIFT * lean
-    placed = (score > PLAIN_CIRCLE) & ((feet > 0) & (feet < lattice.extent)).all(axis=1)
+    placed = (score > CLEAR_CIRCLE) & ((feet > 0) & (feet < lattice.extent)).all(axis=1)
     short = (0.5 - feet[placed] % 1) * lean[placed]
     more = short.sum() / (np.square(lean[placed]).sum() + 2)
     return np.asarray(feet + np.clip(more, -LIFT, LIFT) * lean)
