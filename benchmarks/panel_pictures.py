@@ -14,12 +14,17 @@ from playwright.sync_api import sync_playwright
 
 from tests.records.stored_games import DRAWN, WHITE_WINS, stored
 from tests.web.served import SPEC, served, settings
+from ttt_pi.cli.overrides import with_game
 from ttt_pi.cli.play import BRIGHT_ROOM_SEED, simulated_panel
+from ttt_pi.cli.pretend import rig_for
+from ttt_pi.game.rules import Game
 from ttt_pi.records.journal import Journal
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 LAPTOP, PHONE = {"width": 1366, "height": 1235}, {"width": 375, "height": 800}
 GAP_PX = 16
+GOMOKU_WINDOW, GOMOKU_PX = {"width": 1240, "height": 1060}, (930, 795)
+OPENING = "h8 i9 h9 h10 g11 i8 i7 g9 j6"
 
 
 def play_until_the_second_reply(page):
@@ -60,6 +65,24 @@ def shoot_phones(page):
     return sheet
 
 
+def shoot_gomoku(browser, directory):
+    """The arm sets up an opening and replies to it."""
+    config = with_game(settings(directory), Game.GOMOKU, None)
+    spec = rig_for(config, None, replace(SPEC, seed=BRIGHT_ROOM_SEED))
+    with served(lambda: simulated_panel(spec, config), pace=5) as panel:
+        page = browser.new_page(viewport=GOMOKU_WINDOW, locale="en-GB")
+        page.goto(panel.url)
+        page.wait_for_selector("[data-state=idle]")
+        page.fill("#moves", OPENING)
+        page.click("#play-on")
+        page.wait_for_selector("[data-state=await_human]", timeout=300_000)
+        page.click("#hints")
+        page.wait_for_selector("#position [data-note]")
+        picture = shoot(page).resize(GOMOKU_PX, Image.LANCZOS)
+        page.close()
+        return picture.quantize(method=Image.Quantize.FASTOCTREE)
+
+
 def main():
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         games = [stored(WHITE_WINS, "1", black_name="李雷"), stored(DRAWN, "2", black_name="Sam")]
@@ -72,6 +95,9 @@ def main():
             play_until_the_second_reply(page)
             shoot(page, pause_ms=0).save(IMAGES / "panel.png", optimize=True)
             shoot_phones(page).save(IMAGES / "panel-phone.png", optimize=True)
+            page.close()
+        gomoku = shoot_gomoku(browser, Path(name) / "gomoku")
+        gomoku.save(IMAGES / "panel-gomoku.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def board_drawing(layout: Layout, design: ArmDesign, background: Rgb) -> Drawing
         f"{layout.grid.rows} × {layout.grid.columns} board",
         (width_mm / 2, depth_mm / 2),
         lambda page: _draw_board(page, layout, background),
-        keep_off_mm=list(product(*_lines_mm(layout))),
+        keep_off_mm=[(x_mm, y_mm) for x_mm, y_mm in product(*_lines_mm(layout))],
         check=f"Joined, the outer lines' middles are {2 * layout.outer_lines_mm[0]:g} mm apart.",
     )
 

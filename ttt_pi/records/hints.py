@@ -62,7 +62,8 @@ def hints(position: Position) -> Hints:
 def cell_values(position: Position, cells: list[int] | None = None) -> dict[int, Value]:
     """What playing in a cell, counted from 1, is proven to lead to if both sides then play best."""
     moves = sorted(cell - 1 for cell in cells or _cells_worth_trying(position))
-    values, deadline_s = {}, time.monotonic() + MOVES_S
+    values: dict[int, Value] = {}
+    deadline_s = time.monotonic() + MOVES_S
     for index, move in enumerate(moves):
         limit = Limit((deadline_s - time.monotonic()) / (len(moves) - index), NODES_A_MOVE)
         after = position.play(move)

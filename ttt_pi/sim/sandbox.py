@@ -88,7 +88,7 @@ class Sandbox:
 
     async def lay_out(self, what: str) -> None:
         person = self._person
-        deeds = {
+        deeds: dict[str, Callable[[], Awaitable[None]]] = {
             "pieces": person.set_out_pieces,
             "sheet": person.lay_sheet,
             "test_piece": self._add_test_piece,

@@ -18,11 +18,11 @@ export async function refreshFindings() {
 const drawJoints = onChange((joints, unit) => {
   $("#joints").replaceChildren(...joints.map((joint) =>
     html("div", { class: "row", role: "group", "aria-label": t(`joint.${joint}`) },
-      html("span", {}, t(`joint.${joint}`)),
+      html("span", {}, t(`joint.${joint}`), unit === "mm" ? ", mm" : ""),
       ...JOG_STEPS.map((servo_deg) => html("button", {
         "data-needs": "jog",
         onclick: () => post("jog", { joint, servo_deg }),
-      }, `${servo_deg > 0 ? "+" : "−"}${Math.abs(servo_deg)}${unit === "mm" ? " mm" : "°"}`)))));
+      }, `${servo_deg > 0 ? "+" : "−"}${Math.abs(servo_deg)}${unit === "mm" ? "" : "°"}`)))));
 });
 
 const showVerdict = onChange((verdict, isCalibrated) => {

@@ -1,0 +1,51 @@
+"""What hints and reviews cost on 15 × 15, in CPU time.
+
+python -m benchmarks.panel_large
+"""
+
+import statistics
+import time
+from functools import partial
+
+from ttt_pi.game.player import Level, make_player
+from ttt_pi.game.rules import GOMOKU, RENJU, Position
+from ttt_pi.records.hints import hints, warm_up
+from ttt_pi.records.journal import Progress, StoredGame
+from ttt_pi.records.review import positions_of, review
+
+GAMES, OPENING_MOVES, HINT_EVERY = 10, 6, 8
+
+
+def played(seed):
+    """A beginner's opening, so that the games differ, and then the medium level against itself."""
+    rules = (GOMOKU, RENJU)[seed % 2]
+    opener, player = (make_player(rules, level, seed) for level in (Level.EASY, Level.MEDIUM))
+    position, moves = Position.empty(rules), []
+    while not position.outcome:
+        moves.append((opener if len(moves) < OPENING_MOVES else player).choose(position))
+        position = position.play(moves[-1])
+    return StoredGame(str(seed), 0.0, rules, "BW", Level.MEDIUM, Progress.FINISHED, tuple(moves))
+
+
+def report(label, calls):
+    times_s = []
+    for call in calls:
+        started_s = time.process_time()
+        call()
+        times_s.append(time.process_time() - started_s)
+    middle_s, worst_s = statistics.median(times_s), max(times_s)
+    print(f"{label}: median {middle_s:.2f} s, worst {worst_s:.2f} s, of {len(times_s)}")
+
+
+def main():
+    games = [played(seed) for seed in range(100, 100 + GAMES)]
+    print("Moves:", *(len(game.moves) for game in games))
+    for rules in (GOMOKU, RENJU):
+        warm_up(rules)
+    positions = [position for game in games for position in positions_of(game)[:-1:HINT_EVERY]]
+    report("Hints", [partial(hints, position) for position in dict.fromkeys(positions)])
+    report("A review", [partial(review, game) for game in games])
+
+
+if __name__ == "__main__":
+    main()
