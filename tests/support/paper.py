@@ -16,11 +16,11 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.game.player import Level, make_player
 from ttt_pi.game.rules import Game
 from ttt_pi.motion.layout import Layout
+from ttt_pi.sim import soak
 
 LAYOUT = Layout()
 CENTRES = tuple(LAYOUT.cell_centres())
-RESTING = ("idle", "choosing", "await_human", "ask", "game_over", "confirm_turn", "offer_resume")
-RESTING += ("stopped", "fault")
+RESTING = (*soak.RESTING, "choosing")
 
 
 class PaperTable:

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from ttt_pi.cli.simulation import robot_on
+from ttt_pi.sim import soak
 from ttt_pi.sim.clock import now_s
 from ttt_pi.sim.person import Person
 from ttt_pi.sim.referee import Referee
@@ -13,8 +14,7 @@ from ttt_pi.sim.wear import WearLevel
 
 TRUE_TO_THE_DRAWING = RigSpec(seed=3, wear=WearLevel.NONE)
 CHEAP = RigSpec(seed=3)
-RESTING = ("idle", "await_human", "ask", "game_over", "confirm_turn", "fault", "stopped")
-RESTING += ("await_piece", "verdict", "holding")
+RESTING = (*soak.RESTING, "await_piece", "verdict", "holding")
 
 
 @dataclass

@@ -50,19 +50,19 @@ def command(
     """Show the best move, and what best play leads to."""
     if time_s is not None and not math.isfinite(time_s):
         raise InputError(f"--time {time_s} is not a number of seconds")
-    analyser = cache(lambda rules: _analyser(rules, Limit(time_s, nodes)))
+    analyser_for = cache(lambda rules: analyser(rules, Limit(time_s, nodes)))
     for text in _texts(positions):
         if is_record(Path(text)):
             questions = _replay(Path(text), chosen_rules(game or Game.GOMOKU, size, line))
         else:
             questions = [(_parse(text, chosen_rules(game or Game.TICTACTOE, size, line)), None)]
         for position, played in questions:
-            analysis = analyser(position.rules)(position)
+            analysis = analyser_for(position.rules)(position)
             show = _as_json if as_json else _as_text
             print(show(position, analysis, played), flush=True)
 
 
-def _analyser(rules: Rules, limit: Limit) -> Callable[[Position], Analysis]:
+def analyser(rules: Rules, limit: Limit) -> Callable[[Position], Analysis]:
     if is_solvable(rules):
         solver = Solver(rules)
         # A limited search would get further for what earlier ones had left in the table.
