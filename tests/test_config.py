@@ -1,6 +1,6 @@
 import pytest
 
-from ttt_pi.config import load_config
+from ttt_pi.config import Config, load_config
 from ttt_pi.errors import InputError
 
 CLEAN = '# 设置\nversion = 1\n[game]\nlevel = "easy"\n[arm]\npreset = "eezy-mk2"\n'
@@ -67,3 +67,28 @@ def test_commands_exit_2_on_a_bad_or_missing_config(ttt_pi, tmp_path, command):
     finished = ttt_pi(command, "--config", path)
     assert (finished.status, finished.out) == (2, "")
     assert "arm.preset = 'delta'" in finished.err
+
+
+@pytest.mark.parametrize(
+    ("preset", "follows"),
+    [("scara", (50, 300, 1, 7)), ("eezy-mk2", (50, 300, 1, 7)), ("long-scara", (300, 540, 2, 15))],
+)
+def test_defaults_follow_the_preset(preset, follows):
+    config = Config.model_validate({"arm": {"preset": preset}, "game": {"name": "gomoku"}})
+    design, size = config.design, config.setup.layout.grid.rows
+    assert (design.pwm_hz, config.camera_height_mm, design.marker_scale, size) == follows
+
+
+def test_a_gantrys_travel_sets_its_limits():
+    settings = {"arm": {"preset": "Gantry"}, "gantry": {"travel_mm": [220, 240, 250]}}
+    joints = Config.model_validate(settings).design.joints
+    assert [joint.limits for joint in joints] == [(3, 217), (3, 237), (3, 247)]
+
+
+@pytest.mark.parametrize(
+    ("gantry", "complaint"),
+    [({"travel_mm": [500, 500, 10]}, "35 mm of z"), ({"tool_on": "M8"}, "set both")],
+)
+def test_a_gantry_that_could_not_work_is_refused(gantry, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Config.model_validate({"gantry": gantry})

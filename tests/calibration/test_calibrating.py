@@ -8,6 +8,8 @@ from unittest import mock
 import pytest
 
 from tests.support.rigs import CHEAP, bench
+from ttt_pi.control.events import Event, EventName
+from ttt_pi.control.orders import Jog
 from ttt_pi.sim.clock import simulate
 from ttt_pi.sim.picture.render import Renderer
 
@@ -152,3 +154,27 @@ async def test_a_loose_arm_is_told_what_to_tighten_and_does_not_replace_a_good_r
         assert b.status.message.startswith("Not good enough")
         assert "The shoulder stops" in b.status.message
     assert (saved / "calibration.json").read_bytes() == before
+
+
+async def test_a_hand_stops_a_calibration():
+    async with bench(CHEAP) as b:
+        await start_calibrating(b)
+        await b.person.press("go")
+        await b.until(lambda: b.controller.robot.calibrator.progress > 0.2)
+        await b.person.glide_hand((20, -210), (60, -20))
+        await b.until(lambda: b.status.state == "fault", patience_s=1.3)
+        assert "hand came into the arm's way" in b.status.message
+        assert not b.rig.is_pulsing
+
+
+async def test_a_hand_stops_a_jog_and_the_arm_itself_does_not(saved):
+    async with bench(CHEAP, state_directory=saved) as b:
+        reverse_the_elbow(b.rig)
+        for state in ("holding", "fault"):
+            b.controller.runner.post(Event(EventName.JOG, jog=Jog(0, 30)))
+            await b.until(lambda: b.status.state == "turning")
+            if state == "fault":
+                await asyncio.sleep(0.1)
+                await b.person.glide_hand((20, -210), (60, -20))
+            await b.until(lambda: b.status.state != "turning")
+            assert b.status.state == state

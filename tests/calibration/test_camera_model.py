@@ -1,15 +1,17 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from ttt_pi.calibration.camera import LOOKING_DOWN, CameraModel
-from ttt_pi.calibration.sheet import read_sheet
-from ttt_pi.sim.arm import FLAG_RINGS
-from ttt_pi.sim.picture.optics import random_optics
+from ttt_pi.calibration.sheet import find_black_piece, read_sheet
+from ttt_pi.motion.layout import Layout
+from ttt_pi.sim.picture.optics import Optics, random_optics
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
-from ttt_pi.sim.picture.scene import Print, Scene
-from ttt_pi.sim.table import A4, SHEET_DOTS
+from ttt_pi.sim.picture.scene import BLACK, Disc, Print, Scene
+from ttt_pi.sim.sheet import A4_SHEET, FLAG_RINGS, joined_sheet
 from ttt_pi.vision.markers import find_flag
 
 CAMERA = CameraModel((20, -30, 290), 540, (5, -4, 3), (322, 236), (-0.15, 0.03))
@@ -37,7 +39,10 @@ def test_the_dots_are_numbered_and_the_flag_found_to_a_fraction_of_a_pixel(seed)
     optics = random_optics(rng)
     renderer = Renderer(optics, random_room(rng), seed)
     at_mm = (*rng.uniform(-60, 60, 2), 55.0)
-    scene = Scene(sheet=A4, prints=SHEET_DOTS + tuple(Print(at_mm, *ring) for ring in FLAG_RINGS))
+    scene = Scene(
+        sheet=A4_SHEET.sheet,
+        prints=A4_SHEET.prints + tuple(Print(at_mm, *ring) for ring in FLAG_RINGS),
+    )
     exposure, gains = renderer.meter(scene)
     frame = renderer.render(scene, exposure=exposure, colour_gains=gains)
 
@@ -46,4 +51,16 @@ def test_the_dots_are_numbered_and_the_flag_found_to_a_fraction_of_a_pixel(seed)
     assert len(misses_px) >= 44
     assert np.median(abs(misses_px)) < 0.1
     assert find_flag(frame).centre_px == pytest.approx(optics.project(at_mm)[0], abs=0.2)
-    assert find_flag(renderer.render(Scene(sheet=A4, prints=SHEET_DOTS))) is None
+    assert find_flag(renderer.render(A4_SHEET)) is None
+
+
+@pytest.mark.parametrize("at_mm", [(228, 128), (-204, -128), (0, 0)])
+def test_a_stone_on_the_large_sheet_is_located_whatever_shows_of_its_wall(at_mm):
+    renderer = Renderer(Optics((0, 0, 540)), random_room(np.random.default_rng(2)), seed=2)
+    scene = replace(joined_sheet(None), discs=(Disc(at_mm, BLACK, diameter_mm=18),))
+    exposure, gains = renderer.meter(scene)
+    frame = renderer.render(scene, exposure=exposure, colour_gains=gains)
+    camera = CameraModel((0, 0, 540), Optics.focal_px)
+    assert len(read_sheet(frame, camera, scale=2).dots_mm) == 48
+    at_px = find_black_piece(frame, camera, Layout(piece_diameter_mm=18), scale=2)
+    assert camera.to_table(at_px, 4) == pytest.approx(at_mm, abs=0.25)

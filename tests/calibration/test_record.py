@@ -28,7 +28,9 @@ def test_a_version_1_file_opens_whole(tmp_path):
     original = Path(__file__).with_name("version_1.json").read_text()
     store.path.write_text(original)
     store.save(store.load(DRAWN))
-    assert json.loads(store.path.read_text()) == json.loads(original)
+    saved = json.loads(store.path.read_text())
+    assert saved["arm"].pop("skew_deg") == 0  # which only a gantry has
+    assert saved == json.loads(original)
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,9 @@ def test_each_value_shown_is_the_default(tmp_path, monkeypatch):
         "base_distance_mm": default.arm.design.base_distance_mm,
         "links_mm": default.arm.design.kinematics.links_mm,
         "channels": default.arm.servo_channels,
+        "pwm_hz": default.design.pwm_hz,
+        "marker_scale": default.design.marker_scale,
     }
+    expected["camera"] |= {"height_mm": default.camera_height_mm}
     expected["gomoku"] |= {"size": 7, "pitch_mm": default.arm.design.stone_pitch_mm}
     assert load_config(tmp_path / "config.toml").model_dump() == expected

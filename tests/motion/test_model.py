@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ttt_pi.errors import UnreachableError
-from ttt_pi.motion.design import PRESETS, SCARA
+from ttt_pi.grid import Grid
+from ttt_pi.motion.design import GANTRY, PRESETS, SCARA
 from ttt_pi.motion.drift import followed
-from ttt_pi.motion.layout import Layout
+from ttt_pi.motion.layout import Layout, stone_layout
 from ttt_pi.motion.model import ArmFit, ArmModel, ServoFit
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import out_of_reach
@@ -19,7 +20,9 @@ points = st.tuples(st.floats(-85, 85), st.floats(-45, 45))
 
 def worn(design):
     servo = ServoFit(-1, 4.0, 1.07, 1.5, -2.0, 1.6)
-    fit = replace(ArmFit.ideal(design), servos=(servo,) * len(design.joints), base_turn_deg=2.0)
+    fit = replace(
+        ArmFit.ideal(design), servos=(servo,) * len(design.joints), base_turn_deg=2.0, skew_deg=1.0
+    )
     return ArmModel(design, replace(fit, base_mm=(3, -4), sag_mm=3.0, slope=(0.005, -0.005)))
 
 
@@ -31,7 +34,7 @@ def test_the_ticks_for_a_point_lead_back_to_it(name, point, z_mm, side):
     assert pose[:3] == pytest.approx((*point, z_mm), abs=1e-3)
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [name for name in PRESETS if not PRESETS[name].is_gantry])
 @given(point=points)
 def test_the_rigs_own_geometry_agrees(name, point):
     model, build = ArmModel.ideal(PRESETS[name]), BUILDS[name]
@@ -69,6 +72,30 @@ def test_an_unreachable_point_names_the_joint_and_the_limit(point, z_mm, complai
 def test_it_says_what_each_preset_cannot_reach(name, beyond):
     lines = out_of_reach(Planner(ArmModel.ideal(PRESETS[name]), Layout(), True))
     assert [line.split(":")[0] for line in lines] == beyond
+
+
+def stone_planner(design, more=0):
+    size = design.stone_board_size + more
+    layout = stone_layout(Grid(size, size), design.stone_pitch_mm, 18, 4)
+    return Planner(ArmModel.ideal(design), layout, True)
+
+
+@pytest.mark.parametrize("design", PRESETS.values(), ids=PRESETS)
+def test_each_preset_reaches_its_own_stone_board_and_trays(design):
+    assert out_of_reach(stone_planner(design)) == []
+
+
+def test_a_board_far_too_large_is_told_briefly():
+    lines = out_of_reach(stone_planner(SCARA, more=8))
+    assert len(lines) == 13
+    assert lines[-1].endswith("more places")
+
+
+def test_a_gantrys_limits_are_on_the_coordinates_that_it_is_sent():
+    model = ArmModel.ideal(GANTRY)
+    assert model.solve((-228, 132), 4) == pytest.approx((22, 342, 12))
+    with pytest.raises(UnreachableError, match=r"x would need 2\.0 mm, past its limit of 3 mm"):
+        model.with_offsets_moved([20, 0, 0]).solve((-228, 132), 4)
 
 
 def test_landings_follow_a_slow_drift():

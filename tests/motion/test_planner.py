@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ttt_pi.motion.design import PRESETS, SCARA
+from ttt_pi.motion.design import GANTRY, PRESETS, SCARA
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmFit, ArmModel, ServoFit, turned
 from ttt_pi.motion.planner import Planner
@@ -23,7 +23,7 @@ def carry(planner, source, target):
     return goal, planner.travel(start, goal, carrying=True)
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [name for name in PRESETS if not PRESETS[name].is_gantry])
 @settings(max_examples=30)
 @given(source=points, target=points)
 def test_a_carried_piece_clears_the_others(name, source, target):
@@ -44,6 +44,22 @@ def test_every_joint_ends_having_crossed_its_backlash_from_one_side(source, targ
         joints = np.clip(joints, ticks - half_play, ticks + half_play)
     assert list(goal.sides) == [1, 1, -1]
     assert joints == pytest.approx(goal.ticks - goal.sides * half_play)
+
+
+@settings(max_examples=30)
+@given(source=points, target=points)
+def test_a_gantry_goes_up_across_and_down_and_ends_on_one_side_of_its_backlash(source, target):
+    fit = replace(ArmFit.ideal(GANTRY), servos=(ServoFit(backlash_deg=0.6),) * 3)
+    planner = Planner(ArmModel(GANTRY, fit), LAYOUT, True)
+    start, goal = planner.stations.at(source), planner.stations.at(target)
+    corners = planner.corners(start, goal)
+    assert list(corners[0, :2]) == list(start.ticks[:2])
+    assert list(corners[-2, :2]) == list(goal.ticks[:2])
+    assert min(planner.model.pose(corners[:-1], 0)[:, 2]) > 2 * LAYOUT.piece_height_mm + 2
+    half_play, carriage = 0.3 / GANTRY.degrees_per_tick, start.ticks
+    for ticks in corners:
+        carriage = np.clip(carriage, ticks - half_play, ticks + half_play)
+    assert carriage == pytest.approx(goal.ticks - goal.sides * half_play)
 
 
 @pytest.mark.parametrize(("proven", "top_deg_per_s"), [(True, 300), (False, 150)])

@@ -107,3 +107,19 @@ def test_a_lowered_tool_pushes_a_piece_onto_a_line(magnet):
     magnet.move_to(-15, 2, 0.0, 0.1)
     (piece,) = magnet.pushed_onto_line
     assert piece.at_mm == pytest.approx((6, 0))
+
+
+def test_the_long_scara_wears_as_much_as_the_reference_and_rings_more_slowly():
+    short, long = (draw_wear(WearLevel.CHEAP, BUILDS[a], RNG(4)) for a in ("scara", "long-scara"))
+    assert (long.servos, long.sag_mm, long.damping) == (short.servos, short.sag_mm, short.damping)
+    assert long.ringing_hz == pytest.approx(0.6 * short.ringing_hz)
+
+
+@pytest.mark.parametrize("arm", ["long-scara", "gantry"])
+def test_a_wide_rigs_camera_sees_the_whole_board_and_both_trays(arm):
+    corners_mm = [
+        (x * a, y * b, 0) for x, y in ((184, 184), (243, 147)) for a in (-1, 1) for b in (-1, 1)
+    ]
+    for seed in range(200):
+        corners_px = draw_wear(WearLevel.CHEAP, BUILDS[arm], RNG(seed)).optics.project(corners_mm)
+        assert ((corners_px >= 0) & (corners_px < (640, 480))).all()

@@ -3,26 +3,31 @@
 import io
 import math
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ttt_pi.calibration.record import Calibration
+from ttt_pi.calibration.verdict import headline
 from ttt_pi.game.colour import Colour
 from ttt_pi.motion.layout import Layout
 
 SIZE_PX = (1920, 1500)  # drawn at twice the size, for smooth edges
-PX_PER_MM = 8
+HEADING_PX, BORDER_MM = 150, 22.0
 MAGNIFICATION = 4
 GREY, GOOD, BAD = "#c4c9cf", "#176f3d", "#c0281c"
 
 
 def draw_error_map(calibration: Calibration, layout: Layout) -> bytes:
-    """A PNG. Each ring is the room that a piece has before it touches a line."""
+    """A PNG. Each ring is the room that a piece has."""
     image = Image.new("RGB", SIZE_PX, "white")
     draw = ImageDraw.Draw(image)
-    font = ImageFont.load_default(32)
+    font, room_mm = ImageFont.load_default(32), layout.tolerance_mm
+    places_mm = [layout.work_area_mm, *(check.target_mm for check in calibration.checks)]
+    half_size_mm = np.abs(places_mm).max(axis=0) + BORDER_MM
+    px_per_mm = min(np.subtract(SIZE_PX, (0, HEADING_PX)) / 2 / half_size_mm)
 
     def pixel(x_mm: float, y_mm: float) -> tuple[float, float]:
-        return SIZE_PX[0] / 2 + x_mm * PX_PER_MM, SIZE_PX[1] / 2 + 60 - y_mm * PX_PER_MM
+        return SIZE_PX[0] / 2 + x_mm * px_per_mm, (SIZE_PX[1] + HEADING_PX) / 2 - y_mm * px_per_mm
 
     def box(x_mm: float, y_mm: float, half_mm: float) -> tuple[float, float, float, float]:
         return *pixel(x_mm - half_mm, y_mm + half_mm), *pixel(x_mm + half_mm, y_mm - half_mm)
@@ -35,20 +40,24 @@ def draw_error_map(calibration: Calibration, layout: Layout) -> bytes:
 
     for check in calibration.checks:
         (x, y), error_mm = check.target_mm, math.hypot(*check.error_mm)
-        ink = GOOD if error_mm < layout.margin_mm else BAD
+        ink = GOOD if error_mm < room_mm else BAD
         landed = x + check.error_mm[0] * MAGNIFICATION, y + check.error_mm[1] * MAGNIFICATION
-        draw.ellipse(box(x, y, layout.margin_mm * MAGNIFICATION), outline="#5b7fb5", width=2)
+        draw.ellipse(box(x, y, room_mm * MAGNIFICATION), outline="#5b7fb5", width=2)
         draw.line([pixel(x, y), pixel(*landed)], fill=ink, width=5)
         draw.ellipse(box(*landed, 1), fill=ink)
-        draw.text(pixel(x, y - 10), f"{error_mm:.1f} mm", fill=ink, font=font, anchor="mm")
+        draw.text(
+            pixel(x, y - room_mm * MAGNIFICATION),
+            f"{error_mm:.1f} mm",
+            fill=ink,
+            font=font,
+            anchor="mt",
+        )
 
-    title = (
-        "Good enough for the contest" if calibration.passed else "Not good enough for the contest"
-    )
+    title = headline(calibration.passed, layout)
     draw.text((40, 24), title, GOOD if calibration.passed else BAD, ImageFont.load_default(48))
     key = (
         f"Misses are drawn {MAGNIFICATION} times their size. A dot outside its ring "
-        f"({layout.margin_mm:g} mm) would touch a line. The arm is at the top."
+        f"({room_mm:g} mm) is too far out. The arm is at the top."
     )
     draw.text((40, 92), key, "black", font)
     content = io.BytesIO()

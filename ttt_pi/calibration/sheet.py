@@ -16,7 +16,7 @@ from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
 from ttt_pi.vision.discs import locate_disc
-from ttt_pi.vision.markers import find_dots
+from ttt_pi.vision.markers import centre_of_silhouette, find_dots
 from ttt_pi.vision.reading import Frame, Pixel
 
 DOT_COLUMNS, DOT_ROWS = 8, 6
@@ -81,7 +81,13 @@ def find_black_piece(
         if np.all(abs(camera.to_table((x, y), 0.0)) < np.add(PAPER_MM, 5) * scale):
             found.append(locate_disc(frame, (x, y), radius_px, (nadir_x, nadir_y)))
     pieces = [piece for piece in found if piece]
-    return pieces[0].centre_px if len(pieces) == 1 else None
+    if len(pieces) != 1:
+        return None
+    # Black on black, the top's rim is faint beside the wall. The outline of both is sharp.
+    middle_px = centre_of_silhouette(frame, pieces[0].centre_px, radius_px)
+    at_mm = camera.to_table(middle_px, layout.piece_height_mm / 2)
+    x, y = camera.to_pixels((*at_mm, layout.piece_height_mm)).tolist()
+    return x, y
 
 
 def _grow_lattice(dots_mm: Floats) -> tuple[NDArray[np.bool_], Floats]:

@@ -1,5 +1,6 @@
-"""Whether an arm is good enough for the contest, and if not, what to tighten."""
+"""Whether an arm is good enough to play, and if not, what to tighten."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,27 +28,42 @@ class Verdict:
     text: str
 
 
+def headline(passed: bool, layout: Layout) -> str:
+    return f"{'Good' if passed else 'Not good'} enough for {_purpose(layout)}"
+
+
 def judge_arm(
-    checks: list[Check], arm: ArmModel, layout: Layout, joint_misses_deg: Floats
+    checks: list[Check],
+    arm: ArmModel,
+    layout: Layout,
+    joint_misses_deg: Floats,
+    others: Iterable[Layout] = (),
 ) -> Verdict:
+    """It passes or fails on `layout`, and is told of any `others` that are too tight for it."""
     errors_mm = np.array([check.error_mm for check in checks])
     worst_mm = float(np.linalg.norm(errors_mm, axis=1).max())
     rare_mm = max(worst_mm, SAFE_SIGMAS * float(np.sqrt(np.mean(errors_mm**2))))
+    room = "a stone may be {:.1f} mm out" if layout.on_crossings else "a line is {:.1f} mm away"
+    passed = rare_mm < layout.tolerance_mm
     figures = (
         f"The worst of {len(checks)} test placements missed by {worst_mm:.1f} mm, a rare one may "
-        f"miss by {rare_mm:.1f} mm, and a line is {layout.margin_mm:.1f} mm away."
+        f"miss by {rare_mm:.1f} mm, and {room.format(layout.tolerance_mm)}."
     )
-    if rare_mm < layout.margin_mm:
-        return Verdict(True, f"Good enough for the contest. {figures}")
-    advice = " ".join(_advice(arm, joint_misses_deg))
-    return Verdict(False, f"Not good enough for the contest. {figures} {advice}")
+    remarks = [
+        f"With {_purpose(other)} it will sometimes need a second try."
+        for other in others
+        if rare_mm >= other.tolerance_mm
+    ]
+    if not passed:
+        remarks = _advice(arm, joint_misses_deg)
+    return Verdict(passed, " ".join([f"{headline(passed, layout)}.", figures, *remarks]))
 
 
 def require_agreement(misfit: Misfit, camera: CameraModel, arm: ArmModel, usual_mm: float) -> None:
     """Refuses models that explain the flag's sightings much worse than calibration once did."""
     if len(misfit.ticks) < FEWEST_SIGHTINGS:
         raise CalibrationError(
-            "the flag on the arm is out of sight. Check that it is in place, that the servos are "
+            "the flag on the arm is out of sight. Check that it is in place, that the motors are "
             "plugged in and free, and that the camera still points at the table"
         )
     misses_mm = misfit.flags_mm(camera, arm)
@@ -56,7 +72,7 @@ def require_agreement(misfit: Misfit, camera: CameraModel, arm: ArmModel, usual_
         joint = arm.design.joints[int(np.argmax(unsteadiness_deg))]
         raise CalibrationError(
             f"the arm does not go where it is sent; most likely the {joint.name} is stalled or "
-            "loose. Free it and tighten its horn"
+            f"loose. Free it and tighten its {_coupling(arm)}"
         )
 
 
@@ -66,20 +82,30 @@ def joint_misses_deg(arm: ArmModel, ticks: Floats, flag_misses_mm: Floats) -> Fl
     return np.asarray((np.linalg.pinv(per_degree) @ flag_misses_mm[:, :2, None])[..., 0])
 
 
+def _purpose(layout: Layout) -> str:
+    return f"stones {layout.pitch_mm:g} mm apart" if layout.has_trays else "the contest"
+
+
+def _coupling(arm: ArmModel) -> str:
+    return "belt" if arm.design.is_gantry else "horn"
+
+
 def _advice(arm: ArmModel, misses_deg: Floats) -> list[str]:
     advice = []
+    unit, motor = (" mm", "motor") if arm.design.is_gantry else ("°", "servo")
     unsteadiness_deg = np.sqrt(np.mean(misses_deg**2, axis=0))
     for joint, servo, unsteady_deg in zip(
         arm.design.joints, arm.fit.servos, unsteadiness_deg, strict=True
     ):
         if joint.rings and servo.backlash_deg > LOOSE_DEG:
             advice.append(
-                f"The {joint.name} has {servo.backlash_deg:.1f}° of play: tighten its horn."
+                f"The {joint.name} has {servo.backlash_deg:.1f}{unit} of play: tighten its "
+                f"{_coupling(arm)}."
             )
         if unsteady_deg > max(UNSTEADY_DEG, unsteadiness_deg.max() / 2):
             advice.append(
-                f"The {joint.name} stops {unsteady_deg:.1f}° from where it should: tighten its "
-                "mount, free anything that it rubs on, or change the servo."
+                f"The {joint.name} stops {unsteady_deg:.1f}{unit} from where it should: tighten "
+                f"its mount, free anything that it rubs on, or change the {motor}."
             )
     if arm.fit.sag_mm > SAGGING_MM:
         advice.append(

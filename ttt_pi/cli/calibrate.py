@@ -41,9 +41,10 @@ def command(
         bool, typer.Option("--simulated", help="Try it on a simulated rig. Keeps only the map.")
     ] = False,
     seed: SeedOption = 0,
+    arm: Annotated[str, typer.Option(help="The preset to simulate.")] = "scara",
 ) -> None:
-    """Let the robot measure its own camera and arm. Takes under three minutes."""
-    passed = _simulated(seed) if simulated else _real(config)
+    """Let the robot measure its own camera and arm. Takes three to six minutes."""
+    passed = _simulated(seed, arm) if simulated else _real(config)
     raise typer.Exit(not passed)
 
 
@@ -61,14 +62,14 @@ def _real(config_path: Path | None) -> bool:
     return passed
 
 
-def _simulated(seed: int) -> bool:
-    from ttt_pi.cli.simulation import robot_on
+def _simulated(seed: int, arm: str) -> bool:
+    from ttt_pi.cli.simulation import check_arm, robot_on
     from ttt_pi.sim.clock import simulate
     from ttt_pi.sim.person import Person
     from ttt_pi.sim.rig import Rig, RigSpec
 
     async def calibrate(directory: Path) -> bool:
-        person = Person(Rig(RigSpec(seed)))
+        person = Person(Rig(RigSpec(seed, arm=check_arm(arm))))
 
         async def oblige(state: str) -> None:
             await (person.lay_sheet() if state == "await_sheet" else person.add_piece("B", (0, 0)))

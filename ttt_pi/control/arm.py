@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -13,10 +14,10 @@ from ttt_pi.control.eyes import Eyes
 from ttt_pi.control.lookout import lookout
 from ttt_pi.control.mover import Mover
 from ttt_pi.control.orders import Jog
+from ttt_pi.control.sighting import flag_miss_mm
 from ttt_pi.control.transfers import Transfer
 from ttt_pi.control.view import TableView
 from ttt_pi.control.workers import in_background
-from ttt_pi.hardware.camera import FRAME_SIZE_PX
 from ttt_pi.motion.drift import followed
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
@@ -24,17 +25,12 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
-from ttt_pi.vision.markers import FLAG_MM, find_flag
 
-FLAG_LOOKS = 3
-HIDING_MM = 35.0
-# A miss this large, and so many times what calibration saw, is a slip and not noise.
-LEAST_SLIP_MM, SLIP_SIGMAS = 2.0, 5.0
-CORRECTABLE_MM = 3.5  # an arm that hovers aims off a smaller miss instead
+# Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
 CLOSE_ENOUGH_MM = 0.8
 APPROACHES = 3
-# The last four are the reference arm's. A longer one scatters more, and needs more tries.
+PATIENCE_MM = 0.25  # added to what is close enough for each approach after those, so few run out
 
 
 class Arm:
@@ -80,11 +76,12 @@ class Arm:
 
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
+        await self.mover.park()  # a gantry that was reset during the person's turn homes again
         async with lookout(self.mover, self._eyes, self._eyes.feed.last_frame):
             await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
 
     async def jog(self, jog: Jog) -> None:
-        """Turns one servo a little, stopping at its joint's limit."""
+        """Moves one joint a little, stopping at its limit."""
         mover = self.mover
         await mover.wake()
         model = mover.planner.model
@@ -93,7 +90,9 @@ class Arm:
         ticks[jog.joint] = np.clip(
             ticks[jog.joint] + jog.servo_deg / model.degrees_per_tick, low, high
         )
-        await mover.glide_to(ticks)
+        # Only a calibrated model can tell the arm from a hand.
+        async with lookout(mover, self._eyes) if self.calibration.passed else nullcontext():
+            await mover.glide_to(ticks)
 
     async def carry_unwatched(self, from_mm: Point, to_mm: Point) -> None:
         mover = self.mover
@@ -111,8 +110,8 @@ class Arm:
         await mover.park()
         if not is_placed:
             raise MisalignedError(
-                "the arm's flag is not where it should be: the camera was bumped, a horn has "
-                "slipped or the flag is hidden. Fix what is loose, then calibrate again"
+                "the arm's flag is not where it should be: the camera was bumped, a horn or "
+                "belt has slipped or the flag is hidden. Fix what is loose, then calibrate again"
             )
 
     def learn_from_landing(self, landed_mm: Point) -> None:
@@ -125,7 +124,7 @@ class Arm:
         """Hovers, looks, and comes down only if the piece is over its target."""
         mover, planner = self.mover, self.mover.planner
         aim_mm, misses_mm, leverage = to_mm, [], planner.model.design.leverage
-        for _ in range(round(APPROACHES * leverage)):
+        for approach in range(1, round(APPROACHES * leverage) + 1):
             place = await in_background(partial(planner.stations.at, aim_mm, grip_mm))
             pose = place.pose(planner.model)
             self._last_aim = place, pose[:2] + turned(grip_mm, pose[3])
@@ -138,7 +137,8 @@ class Arm:
             if miss_mm is None:
                 self._last_aim = None
                 return False
-            if math.dist(self._last_aim[1] + miss_mm, to_mm) <= CLOSE_ENOUGH_MM:
+            enough_mm = CLOSE_ENOUGH_MM + PATIENCE_MM * max(0, approach - APPROACHES)
+            if math.dist(self._last_aim[1] + miss_mm, to_mm) <= enough_mm:
                 break
             misses_mm.append(miss_mm)
             mean_mm = np.mean(misses_mm, axis=0)
@@ -149,38 +149,10 @@ class Arm:
         return True
 
     async def _sight_flag(self, station: Station, *, is_pressed: bool) -> Floats | None:
-        """How far the tool is from where the model has it, or None if that is past belief."""
-        if self.calibration.flag_scatter_mm is None:
+        scatter_mm = self.calibration.flag_scatter_mm
+        if scatter_mm is None:
             return np.zeros(2)
-        planner = self.mover.planner
-        *expected_mm, height_mm = planner.model.flag(station.ticks, station.sides)
-        if is_pressed:
-            height_mm = planner.layout.piece_height_mm + planner.model.flag_height_mm
-        least_mm = CORRECTABLE_MM if planner.hover_over(station) else LEAST_SLIP_MM
-        least_mm *= math.sqrt(planner.model.design.leverage)
-        limit_mm = max(least_mm, SLIP_SIGMAS * self.calibration.flag_scatter_mm)
-        for _ in range(FLAG_LOOKS):
-            if flag := await self._eyes.feed.measure(find_flag):
-                miss_mm: Floats = self._eyes.model.to_table(flag.centre_px, height_mm) - expected_mm
-                if math.hypot(*miss_mm) <= limit_mm:
-                    return miss_mm
-            elif self._is_flag_out_of_sight(station):
-                return np.zeros(2)
-        return None
-
-    def _is_flag_out_of_sight(self, station: Station) -> bool:
-        """Off the picture's edge, or behind a tall arm. Then only the model is left."""
-        model, camera = self.mover.planner.model, self._eyes.model
-        *joints_mm, flag_mm = model.skeleton(station.ticks)
-        radius_px = camera.radius_px(flag_mm, FLAG_MM / 2 * model.design.marker_scale)
-        flag_px = camera.to_pixels(flag_mm)
-        if min(*flag_px, *(FRAME_SIZE_PX - flag_px)) < radius_px:
-            return True
-        along_mm = np.linspace(joints_mm[:-1], joints_mm[1:], 12).reshape(-1, 3)
-        over_mm = camera.to_table(
-            camera.to_pixels(along_mm[along_mm[:, 2] > flag_mm[2]]), flag_mm[2]
-        )
-        return bool(np.any(np.linalg.norm(over_mm - flag_mm[:2], axis=1) < HIDING_MM))
+        return await flag_miss_mm(self._eyes, self.mover.planner, station, scatter_mm, is_pressed)
 
     def _use(self, model: ArmModel) -> None:
         self.mover.planner = Planner(model, self.mover.planner.layout, self.calibration.passed)

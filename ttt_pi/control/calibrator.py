@@ -1,9 +1,9 @@
 """Calibration from start to verdict. The chart calls its steps in order."""
 
-import asyncio
 import logging
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -19,19 +19,21 @@ from ttt_pi.control.arm import Arm
 from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.eyes import Eyes
 from ttt_pi.control.lookout import lookout
+from ttt_pi.control.prober import probe_joints
 from ttt_pi.control.surveyor import REALIGNING_TOUR, SURVEY_TOURS, Surveyor
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import CalibrationError, StorageError
 from ttt_pi.files import write_atomically
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
-from ttt_pi.motion.stations import grip_offset
 from ttt_pi.vision.reading import Pixel
 
 log = logging.getLogger(__name__)
 
 PRACTICE_PLACEMENTS, TEST_PLACEMENTS = 20, 12
+GANTRY_PRACTICE_PLACEMENTS = 8  # it is slower, and hardly scatters
 MOST_MISSED_PICKS = 3
+LOOKOUT_S = 1.0  # the longest between frames, besides one at every stop
 MISSED_MM = 8.0  # a piece that ends this far from its target was not carried there
 
 
@@ -52,13 +54,16 @@ class Calibrator:
         self._mover, self._layouts = arm.mover, list(dict.fromkeys(layouts))
         self._design = arm.mover.planner.model.design
         self._scale = self._design.marker_scale
+        self._practice_count = (
+            GANTRY_PRACTICE_PLACEMENTS if self._design.is_gantry else PRACTICE_PLACEMENTS
+        )
         self._kept = arm.calibration  # what the arm goes back to afterwards
         self._steps_done = 0
 
     @property
     def progress(self) -> float:
         poses = len(self._drawn.arm.servos) + sum(tour.columns * tour.rows for tour in SURVEY_TOURS)
-        return min(1, self._steps_done / (poses + PRACTICE_PLACEMENTS + TEST_PLACEMENTS))
+        return min(1, self._steps_done / (poses + self._practice_count + TEST_PLACEMENTS))
 
     def begin(self) -> None:
         self._kept, self._steps_done = self._arm.calibration, 0
@@ -72,31 +77,32 @@ class Calibrator:
         self._eyes.start_afresh()
 
     async def probe_joints(self) -> None:
-        await self._surveyor.probe_joints()
+        """Starts with every servo centred: the one pose that a reversed servo does not change."""
+        home = np.round(self._surveyor.model.neutral_ticks)
+        await self._mover.jump_to(home)
+        await self._eyes.feed.meter()
+        await probe_joints(self._surveyor, home, self._step)
 
     async def survey(self) -> None:
-        await self._surveyor.survey()
+        rough, fine = SURVEY_TOURS
+        await self._surveyor.sight_sheet()
+        await self._surveyor.tour(rough)
+        async with self._lookout():  # from now on the model can tell the arm from a hand
+            await self._surveyor.tour(fine)
+            await self._mover.park()
 
     async def practise(self) -> None:
         """Places the piece all over the table, and fits the models to all of it."""
         surveyor, mover = self._surveyor, self._mover
-        await surveyor.feel_for_contact(self._on_table(await self._find_piece()))
+        piece_mm = self._on_table(await self._find_piece())
+        async with self._lookout():
+            await surveyor.feel_for_contact(piece_mm)
         # From here on the arm moves as it will in play, or the test would prove nothing.
         mover.planner = replace(mover.planner, proven=True)
         piece_px, missed = await self._find_piece(), 0
-        for target_mm in self._targets(PRACTICE_PLACEMENTS, seed=1):
-            piece_mm = self._on_table(piece_px)
-            pick = mover.planner.stations.at(piece_mm)
-            grip_mm = grip_offset(pick.pose(surveyor.model), piece_mm)
-            place = mover.planner.stations.at(target_mm, grip_mm)
-            await mover.go_to(pick)
-            await asyncio.gather(
-                mover.grip(), surveyor.note_flag(pick.ticks, pick.sides, is_pressed=True)
-            )
-            await mover.go_to(place, carrying=True)
-            await surveyor.note_flag(place.ticks, place.sides, is_pressed=True)
-            await mover.release()
-            await mover.park()
+        for target_mm in self._targets(self._practice_count, seed=1):
+            async with self._lookout():
+                pick, place = await surveyor.carry(self._on_table(piece_px), target_mm)
             before_px, piece_px = piece_px, await self._find_piece()
             surveyor.evidence.placements.append(Placement(pick, place, before_px, piece_px))
             missed += math.dist(self._on_table(piece_px), target_mm) > MISSED_MM
@@ -121,15 +127,15 @@ class Calibrator:
         checks = []
         piece_mm = self._on_table(await self._find_piece())
         for target_mm in self._targets(TEST_PLACEMENTS, seed=2):
-            await self._arm.carry_unwatched(piece_mm, target_mm)
+            async with self._lookout():
+                await self._arm.carry_unwatched(piece_mm, target_mm)
             piece_mm = self._on_table(await self._find_piece())
             checks.append(
                 Check(target_mm, (piece_mm[0] - target_mm[0], piece_mm[1] - target_mm[1]))
             )
             self._step()
-        verdict = judge_arm(
-            checks, model, self._layout, joint_misses_deg(model, misfit.ticks, misses_mm)
-        )
+        misses_deg = joint_misses_deg(model, misfit.ticks, misses_mm)
+        verdict = judge_arm(checks, model, self._layout, misses_deg, self._layouts)
         result = replace(result, checks=tuple(checks), passed=verdict.passed)
         picture = await in_background(lambda: draw_error_map(result, self._layout))
         # Not in the background: STOP must find the file and the arm either both old or both new.
@@ -166,6 +172,21 @@ class Calibrator:
     @property
     def _layout(self) -> Layout:
         return self._mover.planner.layout
+
+    @asynccontextmanager
+    async def _lookout(self) -> AsyncIterator[None]:
+        """A hand ends the run: the piece may have been dropped, and a gantry has lost its place."""
+        eyes, area_mm = self._eyes, self._surveyor.work_area_mm
+        eyes.model = self._surveyor.camera
+        try:
+            async with lookout(
+                self._mover, eyes, eyes.feed.last_frame, pause_s=LOOKOUT_S, work_area_mm=area_mm
+            ):
+                yield
+        except NeedsHelpError as error:
+            raise CalibrationError(
+                "a hand came into the arm's way, or the light changed. Calibrate again"
+            ) from error
 
     def _targets(self, count: int, seed: int) -> list[Point]:
         piece_mm, why_unreachable = self._layout.piece_diameter_mm, self._arm.why_unreachable

@@ -1,4 +1,4 @@
-"""The first half of calibration: the empty tool is moved about, and its flag is watched."""
+"""Gathering calibration's evidence: the tool is moved about, and its flag is watched."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,7 +8,6 @@ import numpy as np
 
 from ttt_pi.calibration.evidence import Evidence, FlagSighting
 from ttt_pi.calibration.fitting import Spreads, fit_models
-from ttt_pi.calibration.probing import judge_servo
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.calibration.sheet import read_sheet
 from ttt_pi.control.feed import Feed
@@ -19,12 +18,10 @@ from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmModel, Point, ServoFit
 from ttt_pi.motion.planner import Planner
+from ttt_pi.motion.stations import Station, grip_offset
 from ttt_pi.vision.markers import RING_MIDDLE_RADIUS_MM, Flag, find_flag
 
 STILL_S = 0.2
-PROBE_STEPS = (-2, -1, 0, 1, 2)
-PROBE_STEP_DEG = {"swings": 6.0, "lowers": 2.5, "lift": 11.0, "slides": 25.0, "plunges": 3.0}
-SEARCH_DEG = (-25, 25, -50, 50)
 CONTACT_STEP_MM, CONTACT_DEFICIT_MM = 0.75, 1.3
 
 
@@ -57,7 +54,7 @@ class Surveyor:
         self.evidence = Evidence(mover.planner.layout.piece_height_mm)
         self._anchor, self._spreads = (start.camera, start.arm), spreads
         self._mover, self._feed, self._step = mover, feed, step
-        self._work_area_mm = np.max([layout.work_area_mm for layout in layouts], axis=0)
+        self.work_area_mm = np.max([layout.work_area_mm for layout in layouts], axis=0)
         self._rng = np.random.default_rng(0)
         self._design = mover.planner.model.design
         self._use(ArmModel(self._design, start.arm))
@@ -66,44 +63,25 @@ class Surveyor:
     def model(self) -> ArmModel:
         return self._mover.planner.model
 
-    async def probe_joints(self) -> None:
-        """Starts with every servo centred: the one pose that a reversed servo does not change."""
-        home = np.round(self.model.neutral_ticks)
-        await self._mover.jump_to(home)
-        await self._feed.meter()
-        home, flag = await self._bring_flag_into_view(home)
-        mm_per_tick = self.model.flag_per_tick(self._ticks_that_explain(flag, home))
-        names = [joint.name for joint in self._design.joints]
-        servos = []
-        for index, joint in enumerate(self._design.joints):
-            kind = "lift" if not joint.rings else "lowers" if joint.lowers else "swings"
-            if self._design.is_gantry:
-                kind = "plunges" if joint.lowers else "slides"
-            step = round(PROBE_STEP_DEG[kind] / self.model.degrees_per_tick)
-            path_mm = await self._trace(home, index, step)
-            gain = judge_servo(index, names, path_mm, step, mm_per_tick)
-            servos.append(ServoFit(direction=1 if gain > 0 else -1))
-            self._step()
-        self._use(replace(self.model, fit=replace(self.model.fit, servos=tuple(servos))))
+    def take_directions(self, directions: list[int]) -> None:
+        servos = tuple(ServoFit(direction) for direction in directions)
+        self._use(replace(self.model, fit=replace(self.model.fit, servos=servos)))
         self._anchor = self.camera, self.model.fit
 
-    async def survey(self) -> None:
+    async def sight_sheet(self) -> None:
         await self._mover.glide_to(self._mover.planner.park.ticks)
         await asyncio.sleep(STILL_S)
         self.evidence.sheet = await self._feed.measure(
             lambda frame: read_sheet(frame, self.camera, self._design.marker_scale)
         )
         await self.refit()
-        for tour in SURVEY_TOURS:
-            await self.tour(tour)
-        await self._mover.park()
 
     async def tour(self, tour: Tour) -> None:
         """Visits poses over the work area, from either side, and fits the models again."""
         for point_mm in self._zigzag(tour):
             z_mm = self._mover.planner.travel_z_mm * self._rng.uniform(*tour.heights)
             if (ticks := self._ticks_at(point_mm, z_mm)) is not None:
-                await self._visit(ticks, self._rng.choice([-1.0, 1.0], len(ticks)))
+                await self.visit(ticks, self._rng.choice([-1.0, 1.0], len(ticks)))
             self._step()
         await self.refit()
 
@@ -116,13 +94,13 @@ class Surveyor:
         for z_mm in np.arange(planner.travel_z_mm, -planner.travel_z_mm, -CONTACT_STEP_MM):
             if (ticks := self._ticks_at(piece_mm, z_mm, above.sides)) is None:
                 break
-            flag = await self._look_from(ticks, above.sides, run_up=not deficits_mm)
+            flag = await self.look_from(ticks, above.sides, run_up=not deficits_mm)
             if flag is None:
                 continue
-            deficits_mm.append(self._locate(flag)[2] - self.model.flag(ticks, above.sides)[2])
+            deficits_mm.append(self.locate(flag)[2] - self.model.flag(ticks, above.sides)[2])
             if len(deficits_mm) > 1 and min(deficits_mm[-2:]) > CONTACT_DEFICIT_MM:
                 for _ in range(4):
-                    await self.note_flag(ticks, above.sides, is_pressed=True)
+                    await self._note_pressed(ticks, above.sides)
                 await self.refit()
                 await self._mover.park()
                 return
@@ -131,9 +109,22 @@ class Surveyor:
             "check that the flag rides on the tool and that the tool slides on its spring"
         )
 
-    async def note_flag(self, ticks: Floats, sides: Floats, *, is_pressed: bool) -> None:
+    async def carry(self, piece_mm: Point, target_mm: Point) -> tuple[Station, Station]:
+        """By the model alone, noting the flag at both ends. Returns the pick and the place."""
+        mover = self._mover
+        pick = mover.planner.stations.at(piece_mm)
+        place = mover.planner.stations.at(target_mm, grip_offset(pick.pose(self.model), piece_mm))
+        await mover.go_to(pick)
+        await asyncio.gather(mover.grip(), self._note_pressed(pick.ticks, pick.sides))
+        await mover.go_to(place, carrying=True)
+        await self._note_pressed(place.ticks, place.sides)
+        await mover.release()
+        await mover.park()
+        return pick, place
+
+    async def _note_pressed(self, ticks: Floats, sides: Floats) -> None:
         if flag := await self._feed.measure(find_flag):
-            self.evidence.sightings.append(FlagSighting(ticks, sides, flag, is_pressed))
+            self.evidence.sightings.append(FlagSighting(ticks, sides, flag, is_pressed=True))
 
     async def refit(self) -> None:
         self.camera, model = await in_background(
@@ -141,48 +132,12 @@ class Surveyor:
         )
         self._use(model)
 
-    async def _bring_flag_into_view(self, home: Floats) -> tuple[Floats, Flag]:
-        """A dead servo may have left the flag outside the picture; the live ones can fetch it."""
-        swinging = [i for i, joint in enumerate(self._design.joints) if not joint.lowers]
-        turns = np.eye(len(home))[swinging] / self.model.degrees_per_tick
-        for turn in (0 * home, *(row * degrees for row in turns for degrees in SEARCH_DEG)):
-            ticks: Floats = np.rint(home + turn)
-            flag = await self._look_from(ticks, np.ones_like(home))
-            if flag and np.all(abs(self._locate(flag)[:2]) < self._work_area_mm):
-                return ticks, flag
-        raise CalibrationError(
-            "the flag on the arm never came into view. Check that the servo supply is on, that "
-            "every servo is plugged in, and that the flag is stuck on top of the tool, face up"
-        )
-
-    def _ticks_that_explain(self, flag: Flag, home: Floats) -> Floats:
-        """The pose that puts the flag where it is. Horns are never where the drawing has them."""
-        ticks = home.copy()
-        for _ in range(10):
-            miss_mm = self._locate(flag) - self.model.flag(ticks, 0)
-            miss_mm[2] = 0  # its height is not known until the camera's is
-            ticks += np.linalg.pinv(self.model.flag_per_tick(ticks).T) @ miss_mm / 2
-        return ticks
-
-    async def _trace(self, home: Floats, joint: int, step: int) -> Floats:
-        path_mm: list[Floats] = []
-        for multiple in PROBE_STEPS:
-            ticks = home + np.eye(len(home))[joint] * step * multiple
-            flag = await self._visit(ticks, np.ones_like(home), run_up=not path_mm)
-            if flag is None:
-                raise CalibrationError(
-                    f"the flag went out of sight when the {self._design.joints[joint].name} "
-                    "turned. Aim the camera at the middle of the sheet, and check the servos' plugs"
-                )
-            path_mm.append(self._locate(flag))
-        return np.array(path_mm)
-
-    async def _visit(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
-        if flag := await self._look_from(ticks, sides, run_up):
+    async def visit(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
+        if flag := await self.look_from(ticks, sides, run_up):
             self.evidence.sightings.append(FlagSighting(ticks, sides, flag))
         return flag
 
-    async def _look_from(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
+    async def look_from(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
         if run_up:
             await self._mover.glide_to(ticks - sides * self._mover.planner.take_up_ticks())
         await self._mover.glide_to(ticks)
@@ -190,7 +145,7 @@ class Surveyor:
         return await self._feed.measure(find_flag)
 
     def _zigzag(self, tour: Tour) -> list[Point]:
-        half_width, half_depth = self._work_area_mm * tour.share
+        half_width, half_depth = self.work_area_mm * tour.share
         ys = np.linspace(-half_depth, half_depth, tour.rows).tolist()
         xs = np.linspace(-half_width, half_width, tour.columns).tolist()
         return [(x, y) for column, x in enumerate(xs) for y in ys[:: (-1) ** column]]
@@ -201,7 +156,7 @@ class Surveyor:
         except UnreachableError:
             return None
 
-    def _locate(self, flag: Flag) -> Floats:
+    def locate(self, flag: Flag) -> Floats:
         radius_mm = RING_MIDDLE_RADIUS_MM * self._design.marker_scale
         return self.camera.locate(flag.centre_px, flag.radius_px, radius_mm)
 

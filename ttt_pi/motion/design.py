@@ -78,7 +78,7 @@ SCARA = ArmDesign(
     name="scara",
     kinematics=Scara(links_mm=(110, 110)),
     joints=(
-        Joint("shoulder", neutral=-55, limits=(-125, 15), park=-112),
+        Joint("shoulder", neutral=-55, limits=(-125, 23), park=-112),
         Joint("elbow", neutral=88, limits=(22, 154), park=50),
         Joint(
             "lift",
@@ -125,6 +125,8 @@ FOUR_JOINT = ArmDesign(
     flag_mm=(0, 55, 30),
     clearance_mm=10,
     wake_s=0.2,
+    stone_board_size=5,
+    stone_pitch_mm=24,
 )
 
 LONG_SCARA = ArmDesign(

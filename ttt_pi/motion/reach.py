@@ -7,7 +7,8 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.motion.model import Point, turned
 from ttt_pi.motion.planner import Planner
 
-BOARD_TURNS_DEG = (0, -45, 45)
+BOARD_TURNS_DEG = (0, -45, 45)  # the contest's board is turned; one between trays cannot be
+MOST_LISTED = 12
 
 
 def why_unreachable(planner: Planner, point_mm: Point) -> str | None:
@@ -21,7 +22,7 @@ def why_unreachable(planner: Planner, point_mm: Point) -> str | None:
 def out_of_reach(planner: Planner) -> list[str]:
     """One line for each cell or spare place that is out of reach."""
     places: dict[str, Point] = {}
-    for turn_deg in BOARD_TURNS_DEG:
+    for turn_deg in (0,) if planner.layout.has_trays else BOARD_TURNS_DEG:
         when = f" with the board turned {turn_deg}°" if turn_deg else ""
         for cell, centre in enumerate(planner.layout.cell_centres(), start=1):
             x, y = turned(centre, math.radians(turn_deg))
@@ -30,4 +31,7 @@ def out_of_reach(planner: Planner) -> list[str]:
         for number, place in enumerate(planner.layout.spare_places(colour), start=1):
             places[f"{colour.word} spare {number}"] = place
     reasons = {name: why_unreachable(planner, place) for name, place in places.items()}
-    return [f"{name}: {reason}" for name, reason in reasons.items() if reason]
+    lines = [f"{name}: {reason}" for name, reason in reasons.items() if reason]
+    if len(lines) > MOST_LISTED:
+        lines[MOST_LISTED:] = [f"and {len(lines) - MOST_LISTED} more places"]
+    return lines

@@ -12,7 +12,7 @@ from ttt_pi.sim.firmware.grbl import Grbl
 from ttt_pi.sim.firmware.machine import Machine
 from ttt_pi.sim.firmware.marlin import Marlin
 from ttt_pi.sim.magnet import DIAMETER_MM, Magnet
-from ttt_pi.sim.picture.scene import Limb, Point3, Print
+from ttt_pi.sim.picture.scene import Limb, Point3, Print, Sheet
 from ttt_pi.sim.servo import Servo
 from ttt_pi.sim.sheet import flag_at
 from ttt_pi.sim.wear import AxisWear, Wear
@@ -21,16 +21,16 @@ FIRMWARES = {"grbl": Grbl, "marlin": Marlin}
 HOMES_TO_MAX = (False, True, True)
 RINGS_FOR_S = 1.5  # after which the least damped has died away
 BRIDGE_BEHIND_MM, OVERHANG_MM = 60.0, 50.0
-BRIDGE_Z_MM, CARRIAGE_Z_MM, RAIL_Z_MM = 55.0, 45.0, 25.0
+BRIDGE_Z_MM, CARRIAGE_Z_MM = 55.0, 45.0
 BRIDGE_WIDTH_MM, CARRIAGE_WIDTH_MM, RAIL_WIDTH_MM = 30.0, 44.0, 20.0
 ALUMINIUM, CARRIAGE_COLOUR = (0.55, 0.54, 0.52), (0.08, 0.08, 0.09)
 
 
-class _Belt:
+class Belt:
     """Motor → home switch (scatter) → pulley (scale) → belt (backlash, rings) → carriage."""
 
     def __init__(self, wear: AxisWear, home_mm: float, middle_mm: float, start_mm: float) -> None:
-        self._wear, self._home_mm, self._middle_mm = wear, home_mm, middle_mm
+        self.wear, self._home_mm, self._middle_mm = wear, home_mm, middle_mm
         self._is_at_home = False
         self._homing_error_mm = self._speed = 0.0
         self.at_mm = self._pulled_to_mm = (start_mm - middle_mm) * wear.scale  # from the middle
@@ -38,10 +38,10 @@ class _Belt:
     def step(self, motor_mm: float, omega: float, damping: float, rng: np.random.Generator) -> None:
         is_at_home = (motor_mm - self._middle_mm) / (self._home_mm - self._middle_mm) > 0.999
         if is_at_home and not self._is_at_home:
-            self._homing_error_mm = rng.normal(0, self._wear.homing_scatter_mm)
+            self._homing_error_mm = rng.normal(0, self.wear.homing_scatter_mm)
         self._is_at_home = is_at_home
-        belt_mm = (motor_mm - self._middle_mm) * self._wear.scale + self._homing_error_mm
-        play_mm, was_mm = self._wear.backlash_mm / 2, self._pulled_to_mm
+        belt_mm = (motor_mm - self._middle_mm) * self.wear.scale + self._homing_error_mm
+        play_mm, was_mm = self.wear.backlash_mm / 2, self._pulled_to_mm
         self._pulled_to_mm = min(belt_mm + play_mm, max(belt_mm - play_mm, was_mm))
         slip = self._speed - (self._pulled_to_mm - was_mm) / STEP_S
         self._speed += (omega**2 * (was_mm - self.at_mm) - 2 * damping * omega * slip) * STEP_S
@@ -66,8 +66,8 @@ class Gantry:
         machine = Machine(build.travel_mm, homes_to_max=HOMES_TO_MAX, start_mm=left_at_mm)
         self.firmware = FIRMWARES[firmware](machine)
         self.cable = Cable(self.firmware)
-        self._belts = [
-            _Belt(belt, machine.from_home_mm(axis, 0), build.travel_mm[axis] / 2, left_at_mm[axis])
+        self.belts = [
+            Belt(belt, machine.from_home_mm(axis, 0), build.travel_mm[axis] / 2, left_at_mm[axis])
             for axis, belt in enumerate(wear.axes)
         ]
         self._build, self._wear, self._rng = build, wear, rng
@@ -90,7 +90,7 @@ class Gantry:
             motors_mm = firmware.motor_mm(self._time_s)
             if motors_mm != was_mm:
                 self.driven_at_s = self._time_s
-            for belt, motor_mm in zip(self._belts, motors_mm, strict=True):
+            for belt, motor_mm in zip(self.belts, motors_mm, strict=True):
                 belt.step(motor_mm, omega, self._wear.damping, self._rng)
             self._follow_belts()
 
@@ -99,32 +99,33 @@ class Gantry:
         return self._tip.real, self._tip.imag, self.magnet.tip_z_mm
 
     def limbs(self) -> tuple[Limb, ...]:
-        """The bridge, the carriage and the magnet, and then the two rails."""
-        x, y = self._belts[0].at_mm, self._belts[1].at_mm
-        end_x, end_y = (travel_mm / 2 + OVERHANG_MM for travel_mm in self._build.travel_mm[:2])
-        behind = y + BRIDGE_BEHIND_MM
-        bridge = (self._point(side * end_x, behind, BRIDGE_Z_MM) for side in (-1, 1))
+        """The bridge, the carriage and the magnet."""
+        x, y = self.belts[0].at_mm, self.belts[1].at_mm
+        end_mm, behind = self._build.travel_mm[0] / 2 + OVERHANG_MM, y + BRIDGE_BEHIND_MM
+        left, right = (self._point(side * end_mm, behind, BRIDGE_Z_MM) for side in (-1, 1))
         mount, tool = (self._point(x, along, CARRIAGE_Z_MM) for along in (behind, y))
-        rails = (
-            [self._point(side * end_x, end, RAIL_Z_MM) for end in (-end_y, end_y + OVERHANG_MM)]
-            for side in (-1, 1)
-        )
         return (
-            Limb(next(bridge), next(bridge), BRIDGE_WIDTH_MM, ALUMINIUM),
+            Limb(left, right, BRIDGE_WIDTH_MM, ALUMINIUM),
             Limb(mount, tool, CARRIAGE_WIDTH_MM, CARRIAGE_COLOUR),
             Limb(tool, self.tip_mm, DIAMETER_MM, MAGNET_COLOUR),
-            *(Limb(near, far, RAIL_WIDTH_MM, ALUMINIUM) for near, far in rails),
         )
+
+    def rails(self) -> tuple[Sheet, ...]:
+        """They lie on the table and never move, so they are drawn with it, and only once."""
+        width_mm, depth_mm, _ = self._build.travel_mm
+        size_mm, turn_deg = (RAIL_WIDTH_MM, depth_mm + 4 * OVERHANG_MM), self._wear.base_error_deg
+        middles = (self._point(side * (width_mm / 2 + OVERHANG_MM), 0, 0) for side in (-1, 1))
+        return tuple(Sheet(middle[:2], size_mm, turn_deg, ALUMINIUM) for middle in middles)
 
     def flag(self) -> tuple[Print, ...]:
         ahead, left, up = np.add(self._build.flag_mm, self._wear.flag_error_mm).tolist()
-        x, y = self._belts[0].at_mm + left, self._belts[1].at_mm - ahead
+        x, y = self.belts[0].at_mm + left, self.belts[1].at_mm - ahead
         centre = self._point(x, y, self.magnet.tip_z_mm + up)
         return flag_at(centre, is_doubled=self._build.is_wide) if self.has_flag else ()
 
     def _follow_belts(self) -> None:
         build, wear = self._build, self._wear
-        x, y, z = (belt.at_mm for belt in self._belts)
+        x, y, z = (belt.at_mm for belt in self.belts)
         self._tip = complex(*self._point(x, y, 0.0)[:2])
         across, along = (2 * x / build.travel_mm[0]) ** 2, (2 * y / build.travel_mm[1]) ** 2
         z += build.travel_mm[2] / 2 - build.tool_drop_mm + wear.tool_error_mm

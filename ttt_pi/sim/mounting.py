@@ -9,25 +9,14 @@ from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.room import Room
 from ttt_pi.sim.table import Table
 
-# The corners of a 15 × 15 board at a pitch of 24 mm, with its margin, and of its trays.
-WIDE_CORNERS_MM = [
-    (x * across, y * down, 0.0)
-    for x, y in ((184, 184), (243, 147))
-    for across in (-1, 1)
-    for down in (-1, 1)
-]
-RAISING_STEP = 1.01
+WIDE_AREA_MM = (248.0, 189.0)  # half the width and depth of a 15 × 15 board with its trays
 CLUTTER_GAP_MM = 20.0  # from the outermost piece's centre
 
 
 def mounted(optics: Optics, build: Build) -> Optics:
     """The reference build's camera, moved back. It keeps its tilt, roll and lens faults."""
-    optics = replace(
-        _moved_back(optics, build.camera_scale), focal_px=optics.focal_px * build.lens_scale
-    )
-    while build.is_wide and not _shows_it_all(optics):  # the builder looks at the picture
-        optics = _moved_back(optics, RAISING_STEP)
-    return optics
+    x, y, z = (value * build.camera_scale for value in optics.position_mm)
+    return replace(optics, position_mm=(x, y, z), focal_px=optics.focal_px * build.lens_scale)
 
 
 def furnished(room: Room, build: Build, table: Table) -> Room:
@@ -35,7 +24,7 @@ def furnished(room: Room, build: Build, table: Table) -> Room:
     used_mm = [*table.spare_places("W"), table.cell_centre(0)] if table.tray_colour else [(0, 0)]
     clear_mm = np.maximum(room.clear_mm, np.abs(used_mm).max(axis=0) + CLUTTER_GAP_MM)
     if build.is_wide:
-        clear_mm = np.maximum(clear_mm, np.max(WIDE_CORNERS_MM, axis=0)[:2] + 5)
+        clear_mm = np.maximum(clear_mm, WIDE_AREA_MM)
     spread = build.camera_scale / build.lens_scale
     return replace(
         room,
@@ -47,13 +36,3 @@ def furnished(room: Room, build: Build, table: Table) -> Room:
             for shade in room.shades
         ),
     )
-
-
-def _moved_back(optics: Optics, scale: float) -> Optics:
-    x, y, z = (value * scale for value in optics.position_mm)
-    return replace(optics, position_mm=(x, y, z))
-
-
-def _shows_it_all(optics: Optics) -> bool:
-    corners_px = optics.project(WIDE_CORNERS_MM)
-    return bool(np.all((corners_px >= 0) & (corners_px < optics.size_px)))

@@ -90,6 +90,8 @@ class Rig:
     def scene(self) -> Scene:
         self.catch_up()
         scene = self.table.scene()
+        if isinstance(self.arm, Gantry):
+            scene = replace(scene, trays=scene.trays + self.arm.rails())
         return replace(scene, limbs=self.arm.limbs(), prints=scene.prints + self.arm.flag())
 
     @property

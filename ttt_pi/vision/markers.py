@@ -16,6 +16,7 @@ FLAG_MM, RING_OUTER_MM, RING_INNER_MM, FLAG_DOT_MM = 28.0, 22.0, 14.0, 5.0
 RING_MIDDLE_RADIUS_MM = (RING_OUTER_MM + RING_INNER_MM) / 4
 
 INK_SHARE = 0.72  # of the neighbourhood's brightness
+SILHOUETTE_EDGE = (0.1, 0.5)  # of the way from black to paper: darker than any shadow
 RAYS, SAMPLES_PER_EDGE = 64, 17
 EDGE_WINDOW_MM = 1.9
 MOST_RING_ROUGHNESS = 0.015  # of its radius; more means that something covers it
@@ -59,6 +60,18 @@ def find_dots(frame: Frame, diameter_px: float) -> Floats:
         if is_round and 0.6 < math.sqrt(4 * area / math.pi) / diameter_px < 1.5:
             found.append(_centre_of_ink(grey, centre, diameter_px))
     return np.array(found).reshape(-1, 2)
+
+
+def centre_of_silhouette(frame: Frame, near_px: Pixel, radius_px: float) -> Floats:
+    """Of a black piece on white paper, wall and all: so of the point halfway up its axis."""
+    half = math.ceil(1.6 * radius_px)
+    patch = cv2.getRectSubPix(_grey(frame), (2 * half + 1,) * 2, near_px)
+    offsets = np.stack(np.meshgrid(*[np.arange(-half, half + 1)] * 2), axis=-1)
+    radii = np.linalg.norm(offsets, axis=-1) / radius_px
+    black, paper = np.median(patch[radii < 0.6]), np.median(patch[(radii > 1.3) & (radii < 1.6)])
+    cover = np.interp((patch - black) / max(paper - black, 1), SILHOUETTE_EDGE, (1, 0))
+    cover = np.where(radii < 0.7, 1, cover * (radii < 1.4))  # glare must not hollow it out
+    return np.asarray(near_px + np.tensordot(cover, offsets, 2) / cover.sum())
 
 
 def _grey(frame: Frame) -> NDArray[np.float32]:
