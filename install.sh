@@ -134,6 +134,14 @@ install_account() {
     fi
 }
 
+compile_engine() {
+    heading "The gomoku engine"
+    # As the service, whose cache it is. Otherwise its first gomoku move would wait for this.
+    run setpriv --reuid "$ACCOUNT" --regid "$ACCOUNT" --init-groups --reset-env \
+        env --chdir "$CACHE" NUMBA_CACHE_DIR="$CACHE" "$VENV/bin/ttt-pi" engine compile ||
+        echo "Going on: the robot will compile it when it first plays gomoku."
+}
+
 enable_i2c() {
     heading "I2C"
     run raspi-config nonint do_i2c 0 ||
@@ -168,6 +176,7 @@ install_all() {
     stop_service
     install_program
     install_account
+    compile_engine
     enable_i2c
     install_service
     $dry_run && return

@@ -49,7 +49,8 @@ passed "a dry run changes nothing"
 [[ $(listing | grep ^/clone) == $(grep ^/clone <<<"$before") ]]
 [[ $(</tmp/raspi-config.log) == "nonint do_i2c 0" ]]
 systemctl is-enabled --quiet ttt-pi.service
-passed "installs, leaves the clone alone, asks for I2C and enables the service"
+[[ $(find /var/cache/ttt-pi -user ttt-pi -name '*.nbi') ]]
+passed "installs, leaves the clone alone, asks for I2C, compiles the engine and enables the service"
 
 as_person $PYTHON - <<'END'
 import sys
@@ -71,7 +72,7 @@ for pi in 4B:c03114 5:d04170 ZERO_2_W:902120; do
     printf 'Hardware\t: BCM2835\nRevision\t: %s\n' "${pi#*:}" >/tmp/cpuinfo
     mount --bind /tmp/cpuinfo /proc/cpuinfo
     BLINKA_FORCEBOARD=RASPBERRY_PI_${pi%:*} BLINKA_FORCECHIP=BCM2XXX as_person $PYTHON -c '
-import adafruit_motor.servo, adafruit_servokit, board, busio, pwmio, ttt_pi.cli.wiring
+import adafruit_motor.servo, adafruit_servokit, board, busio, pwmio, serial, ttt_pi.cli.wiring
 assert (board.SDA.id, board.SCL.id) == (2, 3)'
     umount /proc/cpuinfo
 done

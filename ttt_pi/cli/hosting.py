@@ -32,6 +32,8 @@ class _RunningExamination(Examination):
         self._clock = asyncio.get_running_loop().time
 
     def _checks(self) -> dict[str, Check]:
+        game = self._config.game.model_copy(update={"name": self._robot.menu.game})
+        self._config = self._config.model_copy(update={"game": game})
         left_out = ["pins", "chip"] + ["reach", "calibration"] * (self._robot.calibrator is None)
         kept = {name: check for name, check in super()._checks().items() if name not in left_out}
         return {"devices": self._devices, **kept}
