@@ -1,4 +1,4 @@
-"""The real photos of go and gomoku boards, which live outside the repository, and their variants."""
+"""Real photos of go and gomoku boards, which live outside the repository, and their variants."""
 
 import json
 import math

@@ -2,56 +2,99 @@
 
 import json
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from ttt_pi.cli.game_options import JsonOption, LineOption, chosen_rules
 from ttt_pi.cli.pictures import check_file, is_video, read_still, read_video, write_picture
+from ttt_pi.cli.seen_position import Adviser, hidden_note, write_sgf
 from ttt_pi.errors import InputError
 from ttt_pi.game.colour import Colour
+from ttt_pi.game.rules import Game
 from ttt_pi.grid import Grid
+from ttt_pi.vision.large.still import MOST_POINTS, is_large
 from ttt_pi.vision.overlay import draw_overlay
 from ttt_pi.vision.reading import Frame, Piece, Pixel, Reading, Status
 from ttt_pi.vision.table import read_table
 from ttt_pi.vision.watcher import Watcher
 
 
+class Points(StrEnum):
+    CROSSINGS = "crossings"
+    CELLS = "cells"
+
+
 def command(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Stills or videos.")],
-    game: Annotated[str, typer.Option(help="The game on the board.")] = "tictactoe",
-    size: Annotated[int | None, typer.Option(help="Cells along a side.")] = None,
+    game: Annotated[
+        Game, typer.Option(case_sensitive=False, help="The game on the board.")
+    ] = Game.TICTACTOE,
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="N|ROWSxCOLUMNS", help=f"Playing points a side: 3 to {MOST_POINTS}."),
+    ] = None,
+    points: Annotated[
+        Points | None, typer.Option(help="Where stones go.", show_default="as the lines show")
+    ] = None,
+    line: LineOption = None,
     overlay: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save each frame with its reading drawn on.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+    sgf: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save each file's last position as SGF.")
+    ] = None,
+    best: Annotated[bool, typer.Option("--best", help="Ask the engine for a move.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Read the board in photos or videos, with no config or calibration."""
-    grid = _grid(game, size)
+    grid = _grid(game, size, points)
+    on_crossings = None if points is None else points is Points.CROSSINGS
+    rules = game.rules(grid, line) if best or sgf else None
+    adviser = Adviser(rules) if rules and best else None
     for file in files:
         check_file(Path(file))
     stems: set[str] = set()
+    short = False  # of a position or a move that was asked for
     for file in files:
-        path, said = Path(file), None
-        stem = _unused(path.stem, stems)
-        for index, (frame, reading, extras) in enumerate(_readings(path, grid)):
+        path, said, last = Path(file), None, None
+        stem, name = _unused(path.stem, stems), typer.format_filename(file)
+        for index, (frame, reading, extras) in enumerate(_readings(path, grid, on_crossings)):
+            last = reading if reading.status is Status.OK else last
+            advice = adviser.advise(reading.cells) if adviser and last is reading else None
             if as_json:
                 record = {"file": file, "frame": index, **_as_json(reading), **extras}
-                print(json.dumps(record), flush=True)
+                print(json.dumps(record | (advice.as_json() if advice else {})), flush=True)
             elif said != (said := (reading.status, reading.cells)):
-                where = f"{file}, frame {index}" if is_video(path) else file
-                print(f"{typer.format_filename(where)}: {_in_words(reading, grid)}", flush=True)
+                where = f"{name}, frame {index}" if is_video(path) else name
+                words = _in_words(reading, grid) + (f"\n  {advice}" if advice else "")
+                print(f"{where}: {words}", flush=True)
             if overlay:
-                name = f"{stem}.{index:05}.jpg" if is_video(path) else f"{stem}.overlay.png"
-                write_picture(overlay / name, draw_overlay(frame, reading))
+                saved = f"{stem}.{index:05}.jpg" if is_video(path) else f"{stem}.overlay.png"
+                move = advice.move if advice else None
+                write_picture(overlay / saved, draw_overlay(frame, reading, move))
+        if rules and not last:
+            typer.echo(f"{name}: no position was read, so there is no SGF or move", err=True)
+            short = True
+        if rules and last and sgf:
+            write_sgf(sgf / f"{stem}.sgf", rules, last)
+        short |= bool(adviser and last and adviser.advise(last.cells).move is None)
+    if short:
+        raise typer.Exit(1)
 
 
-def _grid(game: str, size: int | None) -> Grid:
-    grid = Grid()
-    if game != "tictactoe":
-        raise InputError(f"the vision cannot read {game!r} boards: use --game tictactoe")
-    if size not in (None, grid.rows):
-        raise InputError(f"tictactoe has {grid.rows} cells a side, not {size}: leave out --size")
+def _grid(game: Game, size: str | None, points: Points | None) -> Grid:
+    """Reading needs no rules, so a board too small for the game's line is read all the same."""
+    grid = chosen_rules(Game.TICTACTOE if size else game, size, None).grid
+    if grid != Grid() and not (is_large(grid) and max(grid.rows, grid.columns) <= MOST_POINTS):
+        raise InputError(
+            f"the vision cannot read a {grid.rows} × {grid.columns} board: "
+            f"use --size 3, or 4 to {MOST_POINTS} points a side"
+        )
+    if points is Points.CROSSINGS and not is_large(grid):
+        raise InputError("a 3 × 3 board is played in its cells: leave out --points")
     return grid
 
 
@@ -65,12 +108,14 @@ def _unused(stem: str, taken: set[str]) -> str:
     return name
 
 
-def _readings(path: Path, grid: Grid) -> Iterator[tuple[Frame, Reading, dict[str, bool]]]:
+def _readings(
+    path: Path, grid: Grid, on_crossings: bool | None
+) -> Iterator[tuple[Frame, Reading, dict[str, bool]]]:
     if not is_video(path):
         frame = read_still(path)
-        yield frame, read_table(frame, grid), {}
+        yield frame, read_table(frame, grid, on_crossings), {}
         return
-    watcher = Watcher(grid)
+    watcher = Watcher(grid, on_crossings)
     for frame in read_video(path):
         sight = watcher.see(frame)
         yield frame, sight.reading, {"settled": sight.settled, "turn_assumed": sight.turn_assumed}
@@ -86,6 +131,7 @@ def _as_json(reading: Reading) -> dict[str, Any]:
         "centres_px": [_rounded(centre) for centre in reading.centres_px],
         "pieces": [_piece(piece) for piece in reading.pieces],
         "spares": [_piece(spare) for spare in reading.spares],
+        **({"hidden": [cell + 1 for cell in reading.hidden]} if reading.hidden else {}),
     }
 
 
@@ -107,4 +153,6 @@ def _in_words(reading: Reading, grid: Grid) -> str:
     )
     starts = range(0, grid.cell_count, grid.columns)
     rows = "".join(f"\n  {' '.join(reading.cells[i : i + grid.columns])}" for i in starts)
-    return f"ok, turned {round(reading.angle_deg):+}°, with {spares} spares{rows}"
+    return f"ok, turned {round(reading.angle_deg):+}°, with {spares} spares{rows}" + (
+        f"\n  {hidden_note(grid, reading)}" if reading.hidden else ""
+    )

@@ -25,7 +25,28 @@ _Node = dict[str, list[bytes]]
 
 
 def dumps(record: Record) -> str:
-    rules, grid = record.rules, record.rules.grid
+    game = {"PB": record.black, "PW": record.white, "RE": _result(record.outcome)}
+    moves = [
+        {"BW"[index % 2]: [_point(record.rules.grid, move)]}
+        for index, move in enumerate(record.moves)
+    ]
+    return _serialised([_root(record.rules, game), *moves])
+
+
+def dumps_setup(rules: Rules, cells: str, comment: str = "") -> str:
+    """A position whose order of moves is not known, such as one read from a photo."""
+    root = _root(rules, {"C": comment})
+    for colour in Colour:
+        if stones := [cell for cell, content in enumerate(cells) if content == colour]:
+            root[f"A{colour}"] = [_point(rules.grid, cell) for cell in stones]
+    lead = cells.count(Colour.BLACK) - cells.count(Colour.WHITE)
+    if lead in (0, 1):
+        root["PL"] = [b"BW"[lead : lead + 1]]
+    return _serialised([root])
+
+
+def _root(rules: Rules, more: dict[str, str]) -> _Node:
+    grid = rules.grid
     root = {
         "FF": "4",
         "GM": _GOMOKU,
@@ -34,18 +55,19 @@ def dumps(record: Record) -> str:
         "SZ": f"{grid.columns}" if grid.rows == grid.columns else f"{grid.columns}:{grid.rows}",
         "RU": rules.variant.value,
         _LINE_LENGTH: "" if rules.line_length == 5 else f"{rules.line_length}",
-        "PB": record.black,
-        "PW": record.white,
-        "RE": _result(record.outcome),
+        **more,
     }
+    return {key: [sgf_grammar.escape_text(text.encode())] for key, text in root.items() if text}
+
+
+def _point(grid: Grid, cell: int) -> bytes:
+    row, column = grid.row_column(cell)
+    return (ascii_lowercase[column] + ascii_lowercase[row]).encode()
+
+
+def _serialised(nodes: list[_Node]) -> str:
     tree = sgf_grammar.Coarse_game_tree()
-    tree.sequence.append(
-        {key: [sgf_grammar.escape_text(text.encode())] for key, text in root.items() if text}
-    )
-    for index, move in enumerate(record.moves):
-        row, column = grid.row_column(move)
-        point = ascii_lowercase[column] + ascii_lowercase[row]
-        tree.sequence.append({"BW"[index % 2]: [point.encode()]})
+    tree.sequence += nodes
     return str(sgf_grammar.serialise_game_tree(tree).decode())
 
 

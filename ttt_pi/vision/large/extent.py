@@ -54,7 +54,7 @@ def _turned(lines: Lattice) -> Lattice:
 def _completed(
     pyramid: Pyramid, lines: Lattice, on_crossings: bool, missing: Array
 ) -> list[Lattice]:
-    """The ways to add the missing lines so that each has stones along it, or lines running to it."""
+    """The ways to add the missing lines so that each has stones on it, or lines running to it."""
     wide = spanning(lines, -missing, lines.extent + missing)
     if not is_viewable(wide):
         return []
@@ -103,6 +103,18 @@ def _leads_on(arms: Array, outwards: int) -> bool:
     return bool(arms[:, outwards].sum() > max(0.6 * arms[:, outwards ^ 1].sum(), 2))
 
 
+def wrong_size(lines: Lattice, grid: Grid) -> Refusal:
+    rows, columns = lines.grid.rows + 1, lines.grid.columns + 1
+    size, fewer = (
+        f"{rows - n}" if rows == columns else f"{rows - n}x{columns - n}" for n in (0, 1)
+    )
+    return Refusal(
+        Status.NO_BOARD,
+        f"this board has {rows} × {columns} lines, and {grid.rows} × {grid.columns} points were "
+        f"expected: set the size to {size}, or to {fewer} with the points in the cells",
+    )
+
+
 def explain_misfit(pyramid: Pyramid, found: Ruling, grid: Grid) -> Refusal:
     """Why these lines are not the board: it is of another size, or not all of it shows."""
     lines, arms = found.lattice, found.arms
@@ -113,12 +125,7 @@ def explain_misfit(pyramid: Pyramid, found: Ruling, grid: Grid) -> Refusal:
         for side, arm in SIDES
     )
     if ends or min(rows, columns) > max(grid.rows, grid.columns) + 1:
-        size = f"{rows}" if rows == columns else f"{rows}x{columns}"
-        return Refusal(
-            Status.NO_BOARD,
-            f"this board has {counted} lines, so it is not {wanted}: set the size to {size}"
-            ", or to one less for play in the cells",
-        )
+        return wrong_size(lines, grid)
     if not pyramid.holds(lines.to_pixels(lines.outline(1.2))).all():
         return Refusal(Status.UNSURE, f"{counted} lines show, and {OUT_OF_VIEW}")
     return Refusal(

@@ -50,7 +50,11 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     stone &= (score > PLAIN_CIRCLE) | (neighbours >= 2)
 
     faint = possible & ~stone & (circles.colour == Colour.WHITE) & ~circles.is_dazzled
-    faint &= score > max(SOME_CIRCLE, 0.4 * median(score[stone & (circles.colour == Colour.WHITE)]))
+    # It must be about as round as the other white stones, and rounder than the flaws of bare board.
+    whites = stone & (circles.colour == Colour.WHITE)
+    fellows = median(score[whites]) * (0.7 if median(circles.stands_out[whites]) else 0.4)
+    flaws = score[(off < ASTRIDE) & (shown > 0.75) & ~stone]
+    faint &= score > max(SOME_CIRCLE, fellows, 1.3 * median(flaws) * (len(flaws) > 5))
     if board.on_crossings:
         clear = faint & (shown <= 0.25)
         faint = clear | (faint & (shown <= 0.5) & (score > FAINT_CIRCLE) & (clear.sum() >= 3))
@@ -64,7 +68,7 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
 def unclear_points(
     surface: Surface, circles: Circles, placed: dict[int, int]
 ) -> tuple[Array, bool]:
-    """Those that hold no stone and yet do not show bare board, and whether something covers them."""
+    """Those that show neither a stone nor bare board, and whether something covers them."""
     board, shown, rows = surface.board, surface.board.lines_shown, list(placed.values())
     point, off = _nearest_points(board, circles)
     near = _on_points(board, circles, off)

@@ -39,6 +39,10 @@ class Stones:
     points: list[int | None]  # None for a spare
     hidden: list[int]  # points under a bowl
 
+    @property
+    def played(self) -> bool:
+        return any(point is not None for point in self.points)
+
 
 def examine(
     pyramid: Pyramid, board: Board, before: Stones | None = None, allow_bowl: bool = False

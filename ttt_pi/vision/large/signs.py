@@ -36,7 +36,7 @@ def inked_middles(surface: Surface) -> Array:
 
 
 def lines_through(surface: Surface, reach_px: int) -> Array:
-    """The depths of the two lines through each crossing, against the board this far to each side."""
+    """The depths of the two lines through each crossing, against the board to each side."""
     levels = grey(surface.picture[surface.ruled]) + DARK_FLOOR
     depths = []
     for across in (levels, cv2.transpose(levels)):

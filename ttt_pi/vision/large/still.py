@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.extent import explain_misfit, placements
+from ttt_pi.vision.large.extent import explain_misfit, placements, wrong_size
 from ttt_pi.vision.large.growth import MOST_OF_FRAME, find_rulings, share_of_frame
 from ttt_pi.vision.large.position import Stones, describe, examine, lines_px
 from ttt_pi.vision.large.ruling import Ruling
 from ttt_pi.vision.pyramid import Pyramid
 from ttt_pi.vision.reading import Reading
 from ttt_pi.vision.refusals import Refusal, explain_no_board
+
+MOST_POINTS = 19  # a side
+GO_LINES = (13, 15, 19)  # a board with this many is seldom played in its cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,22 @@ def _read(
     if len(boards) != 1:
         refusal = explain_misfit(pyramid, ruling, grid)
         return Finding(Reading(refusal.status, refusal.reason, lines_px=lines_px(ruling.lattice)))
-    found = examine(pyramid, boards[0], allow_bowl=allow_bowl)
-    reading = describe(boards[0], found)
-    return Finding(reading) if isinstance(found, Refusal) else Finding(reading, boards[0], found)
+    board = boards[0]
+    found = examine(pyramid, board, allow_bowl=allow_bowl)
+    if (
+        on_crossings is None
+        and not board.on_crossings
+        and _meant_for_crossings(pyramid, board, found)
+    ):
+        found = wrong_size(board.ruling.lattice, grid)
+    reading = describe(board, found)
+    return Finding(reading) if isinstance(found, Refusal) else Finding(reading, board, found)
+
+
+def _meant_for_crossings(pyramid: Pyramid, board: Board, in_cells: Stones | Refusal) -> bool:
+    """A size one too small matches the cells of a board that is played on its crossings."""
+    if isinstance(in_cells, Stones):
+        lines = board.ruling.lattice.extent + 1
+        return not in_cells.played and lines[0] == lines[1] and lines[0] in GO_LINES
+    on_crossings = examine(pyramid, Board(board.ruling, on_crossings=True))
+    return isinstance(on_crossings, Stones) and on_crossings.played

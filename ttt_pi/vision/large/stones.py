@@ -107,6 +107,7 @@ def _colours(faces: Array, paper: Array, ratios: Array) -> Array:
     light = quantile(grey(faces), 0.5) > 0.9 * grey(paper)
     black = (level < 0.42) | ((level < 0.58) & (beside < 0.8)) | ((level < 0.75) & (beside < 0.75))
     white = (level > 0.85) | ((level > 0.58) & (beside > 0.88)) | ((level > 0.72) & light)
+    white &= beside > 0.66
     white &= darkest > 0.52  # a black stone may mirror a window, but not all over
     return np.where(black, Colour.BLACK.value, np.where(white, Colour.WHITE.value, ""))
 

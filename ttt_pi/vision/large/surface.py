@@ -30,7 +30,7 @@ class Surface:
 
     @cached_property
     def ruled(self) -> tuple[slice, slice]:
-        """The part of the picture from half a cell before the first lines to as far past the last."""
+        """The part of the picture with lines, and half a cell around it."""
         first = REACH * CELL_PX - (0 if self.board.on_crossings else MIDDLE)
         rows, columns = self.board.arms.shape[:2]
         return np.s_[first : first + rows * CELL_PX, first : first + columns * CELL_PX]
@@ -112,13 +112,22 @@ class Surface:
             board.faintest_arm / median(board.ruling.depth[board.ruling.seen], 1), 0.7
         )
         if clarity.any():  # the shine on a black stone can pass for lines
-            usual = quantile(colours[clarity > 0], 0.6, axis=0)
-            clarity *= lightness(colours, usual) > DEEPEST_SHADE
-        weight = (clarity**4 + 1e-8).astype(np.float32)[..., None]
-        weighted, total = np.dstack([colours * weight, weight]), 0.0
-        for sigma, share in ((0.5, 1.0), (1.2, 0.1), (4.0, 0.01)):
-            total = total + share * cv2.GaussianBlur(weighted, (0, 0), sigma)
-        return np.asarray(total)[..., :3] / np.asarray(total)[..., 3:]
+            clarity *= (
+                lightness(colours, quantile(colours[clarity > 0], 0.6, axis=0)) > DEEPEST_SHADE
+            )
+            clarity *= lightness(colours, _spread(colours, clarity > 0, {2.0: 1.0})) > 0.72
+        return _spread(colours, clarity**4, {0.5: 1.0, 1.2: 0.1, 4.0: 0.01})
+
+
+def _spread(colours: Array, weights: Array, shares: dict[float, float]) -> Array:
+    """Weighted means over neighbours, mixing these shares of blurs of these widths."""
+    weight = (weights + 1e-8).astype(np.float32)[..., None]
+    weighted = np.dstack([colours * weight, weight])
+    total = np.sum(
+        [share * cv2.GaussianBlur(weighted, (0, 0), width) for width, share in shares.items()],
+        axis=0,
+    )
+    return np.asarray(total[..., :3] / total[..., 3:], dtype=np.float32)
 
 
 def to_pixels(points: Array) -> Array:
