@@ -43,6 +43,11 @@ def test_medium_blocks_where_easy_may_not():
     assert len(answers(Level.EASY)) > 1
 
 
+@pytest.mark.parametrize("level", Level)
+def test_every_level_opens_gomoku_in_the_middle(level):
+    assert make_player(GOMOKU, level).choose(Position.empty(GOMOKU)) == 112
+
+
 def test_easy_gomoku_misses_most_open_threes():
     player, position = make_player(GOMOKU, Level.EASY), stones("g8 h8 i8", "h9 g7")
     blocks = sum(player.choose(position) in (cell("f8"), cell("j8")) for _ in range(100))

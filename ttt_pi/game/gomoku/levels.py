@@ -4,6 +4,7 @@ import random
 import threading
 
 from ttt_pi.game.analysis import Limit
+from ttt_pi.game.colour import EMPTY
 from ttt_pi.game.gomoku import book
 from ttt_pi.game.gomoku.engine import Engine
 from ttt_pi.game.rules import Position, Rules
@@ -20,6 +21,8 @@ class Beginner:
         self._random = random.Random(seed)
 
     def choose(self, position: Position, cancelled: threading.Event | None = None) -> int:
+        if not position.cells.strip(EMPTY):  # with no stone to be near, every point ranks alike
+            return position.rules.grid.middle
         return self._random.choice(self._engine.natural_moves(position)[:_BEGINNER_CHOICES])
 
     def close(self) -> None:
