@@ -155,10 +155,10 @@ class Cartesian:
 
     def skeleton(self, values: Floats) -> Floats:
         """Along the bridge, back to the carriage, and from there to the tool's tip."""
-        tip = self.forward(values)[:3]
+        x, y, z, _ = self.forward(values)
         end_mm = self.travel_mm[0] / 2 + BRIDGE_OVERHANG_MM
-        bridge = [(tip[0] - BRIDGE_BEHIND_MM, left) for left in (-end_mm, end_mm, tip[1])]
-        return np.array([*((*xy, BRIDGE_HEIGHT_MM) for xy in (*bridge, tip[:2])), tip])
+        bridge = [(x - BRIDGE_BEHIND_MM, left, BRIDGE_HEIGHT_MM) for left in (-end_mm, end_mm, y)]
+        return np.array([*bridge, (x, y, BRIDGE_HEIGHT_MM), (x, y, z)])
 
     def inverse(self, x: float, y: float, z: float) -> Floats:
         return np.asarray(self._origin_mm + np.array([y + x * self._lean, -x, z]))

@@ -144,7 +144,7 @@ class ArmModel:
         """The least ticks of each joint, and the most."""
         limits = np.array([joint.limits for joint in self.design.joints], dtype=float).T
         if self.design.is_gantry:
-            return limits / self.degrees_per_tick
+            return np.asarray(limits / self.degrees_per_tick)
         return np.sort(self.ticks_for(limits, 0), axis=0)
 
     def with_offsets_moved(self, change_deg: ArrayLike) -> "ArmModel":

@@ -2,11 +2,13 @@
 
 import cmath
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from ttt_pi.sim.arm import MAGNET_COLOUR, STEP_S
 from ttt_pi.sim.builds import GantryBuild
+from ttt_pi.sim.firmware.board import Board
 from ttt_pi.sim.firmware.cable import Cable
 from ttt_pi.sim.firmware.grbl import Grbl
 from ttt_pi.sim.firmware.machine import Machine
@@ -17,7 +19,7 @@ from ttt_pi.sim.servo import Servo
 from ttt_pi.sim.sheet import flag_at
 from ttt_pi.sim.wear import AxisWear, Wear
 
-FIRMWARES = {"grbl": Grbl, "marlin": Marlin}
+FIRMWARES: dict[str, Callable[[Machine], Board]] = {"grbl": Grbl, "marlin": Marlin}
 HOMES_TO_MAX = (False, True, True)
 RINGS_FOR_S = 1.5  # after which the least damped has died away
 BRIDGE_BEHIND_MM, OVERHANG_MM = 60.0, 50.0
@@ -64,7 +66,7 @@ class Gantry:
         width_mm, depth_mm, height_mm = build.travel_mm
         left_at_mm = (rng.uniform(0.2, 0.8) * width_mm, 0.95 * depth_mm, 0.7 * height_mm)
         machine = Machine(build.travel_mm, homes_to_max=HOMES_TO_MAX, start_mm=left_at_mm)
-        self.firmware = FIRMWARES[firmware](machine)
+        self.firmware: Board = FIRMWARES[firmware](machine)
         self.cable = Cable(self.firmware)
         self.belts = [
             Belt(belt, machine.from_home_mm(axis, 0), build.travel_mm[axis] / 2, left_at_mm[axis])
