@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.large_boards import photos
 from benchmarks.large_boards.scenes import random_rig, random_snapshot, with_hand
 from benchmarks.large_boards.scoring import PHANTOM_MM, score_photo, score_setting
-from benchmarks.large_boards.sequences import Session, faults_in_a_turn
+from benchmarks.large_boards.sequences import Session, faults_in_a_turn, filling_up
 from benchmarks.vision.__main__ import counting, tally
-from benchmarks.vision.scoring import Outcome
+from benchmarks.vision.scoring import Outcome, Score
 from benchmarks.vision.timing import times_ms
 from ttt_pi.grid import Grid
 from ttt_pi.vision.reading import Status
@@ -88,6 +88,18 @@ def report_turns(seeds: range) -> None:
         print(f"  {dict(faults)} in {faulty}")
 
 
+def report_crowds(seeds: range) -> None:
+    stills, followed = {}, {}
+    for seed in counting(seeds[: len(seeds) // 10], "Crowds"):
+        size = 7 if seed % 3 else 15
+        rig = random_rig(seed, size, full=0.75 + 0.05 * (seed // 3 % 6))
+        stills[seed] = score_setting(rig, read_table(rig.frame(seed), rig.grid, True))
+        if seed % 2:
+            followed |= {(seed, i): Score(look) for i, look in enumerate(filling_up(seed, size))}
+    tally("Simulated rigs 75% to 100% full, from nothing", stills)
+    tally("Looks at simulated rigs followed from half full to full", followed)
+
+
 def report_speed(seeds: range) -> None:
     times: dict[str, list[float]] = {"photos": [], "rigs": [], "following a move": []}
     for label in photos.labels():
@@ -115,6 +127,7 @@ PARTS = {
     "rigs": report_rigs,
     "snapshots": report_snapshots,
     "hands": report_hands,
+    "crowds": report_crowds,
     "turns": report_turns,
     "speed": report_speed,
 }

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from benchmarks.vision.photos import FOLDER as TICTACTOE_FOLDER
-from benchmarks.vision.photos import _relight, _warp
+from benchmarks.vision.photos import relight, warp
 from ttt_pi.cli.pictures import read_still
 from ttt_pi.grid import Grid
 from ttt_pi.vision.reading import Frame
@@ -45,7 +45,7 @@ def random_variant(seed: int) -> Variant:
     label = labels()[seed % len(labels())]
     frame = original(label["file"])
     side_px = math.exp(rng.uniform(*np.log(SIDES_PX)))
-    frame, _ = _warp(frame, side_px / max(frame.shape), rng)
-    frame = _relight(frame, np.array(frame.shape[1::-1]) / 2, 0.7 * side_px, rng)
+    frame, _ = warp(frame, side_px / max(frame.shape), rng)
+    frame = relight(frame, np.array(frame.shape[1::-1]) / 2, 0.7 * side_px, rng)
     _, data = cv2.imencode(".jpg", frame, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 96))))
     return Variant(cv2.imdecode(data, cv2.IMREAD_COLOR), label)

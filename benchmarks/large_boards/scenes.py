@@ -51,8 +51,13 @@ class Setting:
         return renderer.render(self.scene, exposure=exposure, colour_gains=gains)
 
 
-def random_rig(seed: int, size: int = 15, on_crossings: bool = True) -> Setting:
-    """The robot's table: flat 18 × 4 mm discs up to 3 mm off their points, and two trays."""
+def random_rig(
+    seed: int, size: int = 15, on_crossings: bool = True, full: float | None = None
+) -> Setting:
+    """The robot's table: flat 18 × 4 mm discs up to 3 mm off their points, and two trays.
+
+    `full` is the share of the points that have stones; by default, up to 60%.
+    """
     rng = np.random.default_rng([8, seed])
     pitch_mm = rng.uniform(20, 24) if on_crossings else rng.uniform(22, 24)
     board = random_stone_board(rng, size, pitch_mm, on_crossings)
@@ -65,7 +70,10 @@ def random_rig(seed: int, size: int = 15, on_crossings: bool = True) -> Setting:
     )
     gloss = rng.uniform(0, 0.6)
     black, white = (Disc((0, 0), vary(c, rng), 18, 4, gloss=gloss) for c in (BLACK, WHITE))
-    stones = _play(rng, board, black, white, rng.uniform(0, 0.6), 3.0 if on_crossings else 2.0)
+    share = rng.uniform(0, 0.6)
+    stones = _play(
+        rng, board, black, white, share if full is None else full, 3.0 if on_crossings else 2.0
+    )
     half_mm, rows = (size - on_crossings) * pitch_mm / 2, min(TRAY_ROWS, size)
     trays, spares = [], []
     for side, disc in ((-1, black), (1, white)):

@@ -54,6 +54,20 @@ class Session:
         self.setting = replace(before, scene=scene, stones=stones, spares=())
 
 
+def filling_up(seed: int, size: int = 7) -> list[Outcome]:
+    """How each look goes as a board is followed from half full to full."""
+    last = random_rig(seed, size, full=1.0)
+    session, outcomes = Session(last, seed), []
+    points = np.random.default_rng(seed).permutation(list(last.stones)).tolist()
+    for share in (0.0, 0.5, 0.7, 0.8, 0.9, 0.96, 1.0, 1.0):
+        stones = {point: last.stones[point] for point in points[: round(share * len(points))]}
+        scene = replace(last.scene, discs=(*stones.values(), *last.spares))
+        session.setting = replace(last, scene=scene, stones=stones)
+        session.watcher.interrupt()
+        outcomes.append(score_setting(session.setting, session.look().reading).outcome)
+    return outcomes[1:]
+
+
 def faults_in_a_turn(seed: int) -> list[str]:
     """A hand reaches in and leaves a stone, then the board is pushed by about one line."""
     session, faults = Session(random_rig(seed), seed), []

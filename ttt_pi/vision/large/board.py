@@ -63,7 +63,8 @@ class Board:
 
     def renumbered(self, angle_deg: float) -> "Board":
         """Turned by whole quarters, to be settled on the next frame."""
-        ruling = replace(self.ruling, lattice=self.ruling.lattice.turned(angle_deg))
+        lattice = self.ruling.lattice.turned(angle_deg)
+        ruling = replace(self.ruling, lattice=lattice)
         return replace(self, ruling=ruling)
 
 

@@ -91,11 +91,14 @@ def runs_on(pyramid: Pyramid, board: Board) -> bool:
     """Whether the lines may go on past the border, so that this is only part of a board."""
     lines, arms = board.ruling.lattice, board.ruling.arms
     open_sides = [(side, arm) for side, arm in SIDES if _leads_on(arms[side], arm)]
-    if not open_sides:
+    hidden_sides = [side for side, arm in SIDES if arms[side][:, arm ^ 1].mean() < 0.4]
+    if not open_sides and not hidden_sides:
         return False
     # A line ruled by hand overshoots, but stops short of where the next one would cross it.
     beyond = measure(pyramid, spanning(lines, -np.ones(2), lines.extent + 1), CLOSE).arms
-    in_view = pyramid.holds(lines.to_pixels(lines.outline(0.8))).all()
+    if any((beyond[side][1:-1].sum(axis=1) >= 3).mean() > 0.25 for side in hidden_sides):
+        return True
+    in_view = not open_sides or pyramid.holds(lines.to_pixels(lines.outline(0.8))).all()
     return not in_view or any(beyond[side][1:-1, arm ^ 1].mean() > 0.4 for side, arm in open_sides)
 
 
@@ -124,11 +127,13 @@ def explain_misfit(pyramid: Pyramid, found: Ruling, grid: Grid) -> Refusal:
         arms[side][:, arm ^ 1].mean() > 0.3 and not _leads_on(arms[side], arm)
         for side, arm in SIDES
     )
+    ends &= min(rows, columns) >= 4 and bool((arms.sum(axis=2) >= 3).mean() > 0.3)
     if ends or min(rows, columns) > max(grid.rows, grid.columns) + 1:
         return wrong_size(lines, grid)
     if not pyramid.holds(lines.to_pixels(lines.outline(1.2))).all():
         return Refusal(Status.UNSURE, f"{counted} lines show, and {OUT_OF_VIEW}")
     return Refusal(
         Status.OBSTRUCTED,
-        f"only {counted} lines show clearly: uncover the board, or check that it is {wanted}",
+        f"only {counted} lines show clearly: uncover the board, clear some stones, "
+        f"or check that it is {wanted}",
     )

@@ -3,11 +3,13 @@
 import numpy as np
 
 from ttt_pi.grid import Grid
+from ttt_pi.vision.arrays import median
 from ttt_pi.vision.follower import AMBIGUOUS_DEG
-from ttt_pi.vision.large.board import Board, settle
+from ttt_pi.vision.large.board import CLOSE, Board, settle
 from ttt_pi.vision.large.extent import runs_on
 from ttt_pi.vision.large.growth import is_viewable
 from ttt_pi.vision.large.position import Stones, describe, examine
+from ttt_pi.vision.large.ruling import measure
 from ttt_pi.vision.large.still import search
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Pyramid
@@ -16,6 +18,7 @@ from ttt_pi.vision.refusals import Refusal
 
 FOLLOWED_DEG = 30  # a board found afresh that has turned further may have turned either way
 HELD = 0.35  # the share of its lines that a board must still show, where it was
+CROWDED = 0.4  # the share of its crossings that a crowded board shows, at most
 NUDGED = 0.03  # cells
 
 
@@ -63,21 +66,42 @@ class LargeFollower:
         self._board = found.renumbered(90 * round((turned_deg - lines.angle_deg) / 90))
         return True
 
+    def _kept(self, pyramid: Pyramid, before: Board) -> Board | None:
+        """A crowded board shows too few lines to place it by, but enough to tell that it stayed."""
+        if (before.faintest_arm > 0).mean() > CROWDED:
+            return None
+        ruling = measure(pyramid, before.ruling.lattice, CLOSE)
+        shown = ruling.inked & before.ruling.seen
+        stayed = shown.sum() > HELD * before.ruling.seen.sum()
+        return (
+            Board(ruling, before.on_crossings)
+            if stayed and median(np.abs(ruling.offset[shown]), 1) < NUDGED
+            else None
+        )
+
     def _follow(self, pyramid: Pyramid) -> Reading | None:
         """The board where it was, or None if its lines are not there."""
         if not (before := self._board):
             return None
-        board = settle(pyramid, before.ruling.lattice, before.on_crossings)
-        corners = before.lattice.outline()
-        moved = before.lattice.to_board(board.lattice.to_pixels(corners)) - corners
-        if np.abs(moved).max() > NUDGED and is_viewable(board.ruling.lattice):
-            board = settle(pyramid, board.ruling.lattice, board.on_crossings)
-        if board.arms.sum() < HELD * before.arms.sum() or not is_viewable(board.ruling.lattice):
-            return None
-        if runs_on(pyramid, board):
+        board = self._kept(pyramid, before) or _resettled(pyramid, before)
+        if not board:
             return None
         found = examine(pyramid, board, self._stones)
         if isinstance(found, Refusal):
             return describe(before, found)
         self._board, self._stones = board, found
         return describe(board, found)
+
+
+def _resettled(pyramid: Pyramid, before: Board) -> Board | None:
+    board = settle(pyramid, before.ruling.lattice, before.on_crossings)
+    corners = before.lattice.outline()
+    moved = before.lattice.to_board(board.lattice.to_pixels(corners)) - corners
+    if np.abs(moved).max() > NUDGED and is_viewable(board.ruling.lattice):
+        board = settle(pyramid, board.ruling.lattice, board.on_crossings)
+    held = board.ruling.seen.sum() > HELD * before.ruling.seen.sum()
+    return (
+        board
+        if held and is_viewable(board.ruling.lattice) and not runs_on(pyramid, board)
+        else None
+    )

@@ -28,29 +28,43 @@ class Rounds:
     radius: float
     centres: Array
     scores: Array
-    is_measured: bool  # rather than assumed, for want of any plain circle
+
+
+class RingScores:
+    """How well a circle about each pixel follows a picture's edges."""
+
+    def __init__(self, edges: tuple[Array, Array]) -> None:
+        self._height, self._width = height, width = edges[0].shape
+        self._shape = (cv2.getOptimalDFTSize(height), cv2.getOptimalDFTSize(width))
+        padding = (0, self._shape[0] - height, 0, self._shape[1] - width, cv2.BORDER_CONSTANT)
+        cosine, sine = (cv2.dft(cv2.copyMakeBorder(part, *padding)) for part in edges)
+        self._spectra = (cosine, sine)
+
+    def at(self, radius_px: float) -> Array:
+        scores = convolve(self._spectra, ring(self._shape, round(radius_px, 1), 2))
+        return scores[: self._height, : self._width]
 
 
 def find_rounds(surface: Surface, radius: float | None = None) -> Rounds:
-    height, width = surface.wiped.shape[:2]
-    shape = (cv2.getOptimalDFTSize(height), cv2.getOptimalDFTSize(width))
-    padding = (0, shape[0] - height, 0, shape[1] - width, cv2.BORDER_CONSTANT)
-    cosine, sine = (cv2.dft(cv2.copyMakeBorder(part, *padding)) for part in surface.edges)
-
-    possible = np.ones((height, width), np.float32)
+    """Without a `radius`, it is the one that the roundest circles have."""
+    rings = RingScores(surface.edges)
+    possible = np.ones(surface.picture.shape[:2], np.float32)
     if not surface.board.on_crossings:
         # The gap among four stones is round too, but a stone there would hide the crossing.
         bare = np.argwhere(surface.board.ruling.arms.sum(axis=2) >= 2)[:, ::-1]
         possible[surface.discs(bare, 0.25)] = 0
 
     def scores_at(radius: float) -> Array:
-        scores = convolve((cosine, sine), ring(shape, round(radius * CELL_PX, 1), 2))
-        return np.asarray(scores[:height, :width] * possible)
+        return np.asarray(rings.at(radius * CELL_PX) * possible)
+
+    def in_cells(scores: Array) -> tuple[Array, Array]:
+        pixels, heights = peaks(scores)
+        return pixels / CELL_PX - REACH, heights
 
     if radius is not None:
-        return Rounds(radius, *_peaks(scores_at(radius)), True)
+        return Rounds(radius, *in_cells(scores_at(radius)))
     maps = [scores_at(float(radius)) for radius in RADII]
-    centres, best = _peaks(np.maximum.reduce(maps))
+    centres, best = in_cells(np.maximum.reduce(maps))
     plain = centres[best > CLEAR_CIRCLE]
     on_board = ((plain > 0) & (plain < surface.board.lattice.extent)).all(axis=1)
     # Stones on the board outvote screw heads and bottle tops beside it.
@@ -58,12 +72,11 @@ def find_rounds(surface: Surface, radius: float | None = None) -> Rounds:
     index = int(votes.argmax()) if len(plain) else USUAL
     between = float(peak_position(votes[None], np.array([index]))[0]) if len(plain) else index
     radius = float(np.interp(between, np.arange(len(RADII)), RADII))
-    return Rounds(
-        radius, *_peaks(np.maximum.reduce(maps[max(index - 1, 0) : index + 2])), len(plain) > 0
-    )
+    return Rounds(radius, *in_cells(np.maximum.reduce(maps[max(index - 1, 0) : index + 2])))
 
 
-def _peaks(scores: Array) -> tuple[Array, Array]:
+def peaks(scores: Array) -> tuple[Array, Array]:
+    """Their pixels, to a fraction, and their scores, best first."""
     highest = cv2.dilate(scores, np.ones((13, 13), np.uint8))
     y, x = np.divmod(np.flatnonzero((scores >= highest) & (scores > LEAST_SCORE)), scores.shape[1])
     order = np.argsort(-scores[y, x])[:MOST_CIRCLES]
@@ -74,4 +87,4 @@ def _peaks(scores: Array) -> tuple[Array, Array]:
         padded[y[:, None] + 1 + beside, x[:, None] + 1],
     ]
     fractions = peak_position(np.stack(runs, axis=1), np.ones((len(x), 2), int)) - 1
-    return (np.column_stack([x, y]) + fractions) / CELL_PX - REACH, scores[y, x]
+    return np.column_stack([x, y]) + fractions, scores[y, x]

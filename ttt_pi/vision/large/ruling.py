@@ -97,6 +97,9 @@ def _across(levels: Array, reach_px: int) -> tuple[Array, Array, Array]:
     strips = cv2.GaussianBlur(strips, (1, 3), 0.6)
     paper = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((WIDEST_LINE_PX, 1), np.uint8))
     darker = paper - strips
+    # A line is thin. The middle of a black stone is a little darker than its sides too.
+    beyond = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((CELL_PX - 1, 1), np.uint8))
+    darker *= beyond - paper < 2.5 * darker + 0.15 * beyond
     # The shine on a black stone has streaks too, so a faint line counts only on a light ground.
     sparse = np.s_[MIDDLE::CELL_PX, ::2]
     usual = median(paper[sparse][darker[sparse] >= quantile(darker[sparse].ravel(), 0.7)])

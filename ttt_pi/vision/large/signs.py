@@ -32,7 +32,8 @@ def inked_middles(surface: Surface) -> Array:
         levels[MIDDLE + y :: CELL_PX, MIDDLE + x :: CELL_PX] for y in (-4, 4) for x in (-4, 4)
     ]
     depth = 1 - darkest / quantile(np.dstack(beside), 0.67)
-    return np.ravel(depth > 0.4 * median(depth[surface.board.faintest_arm > 0]))
+    ruling = surface.board.ruling
+    return np.ravel(depth > 0.45 * median(ruling.depth[ruling.seen]))
 
 
 def lines_through(surface: Surface, reach_px: int) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.large.board import Board
+from ttt_pi.vision.large.crowds import find_crowd
 from ttt_pi.vision.large.extent import explain_misfit, placements, wrong_size
 from ttt_pi.vision.large.growth import MOST_OF_FRAME, find_rulings, share_of_frame
 from ttt_pi.vision.large.position import Stones, describe, examine, lines_px
@@ -21,6 +22,7 @@ class Finding:
     reading: Reading
     board: Board | None = None  # only once it has been read whole
     stones: Stones | None = None
+    is_placed: bool = False  # the lines fit, whatever is on them
 
 
 def is_large(grid: Grid) -> bool:
@@ -43,6 +45,12 @@ def search(
         largest, finding = share, _read(pyramid, ruling, grid, on_crossings, allow_bowl)
         if finding.board and share > MOST_OF_FRAME:
             break
+    unplaced = not (finding and finding.is_placed)
+    if unplaced and on_crossings is not False and (crowd := find_crowd(pyramid)):
+        # A block of stones must not pass for the board when lines were seen to reach further.
+        crowded = _read(pyramid, crowd, grid, True, allow_bowl)
+        if crowded.board and share_of_frame(crowded.board.lattice) > largest:
+            return crowded
     return finding or Finding(explain_no_board(pyramid, grid))
 
 
@@ -62,7 +70,9 @@ def _read(
     ):
         found = wrong_size(board.ruling.lattice, grid)
     reading = describe(board, found)
-    return Finding(reading) if isinstance(found, Refusal) else Finding(reading, board, found)
+    if isinstance(found, Refusal):
+        return Finding(reading, is_placed=share_of_frame(board.lattice) > MOST_OF_FRAME)
+    return Finding(reading, board, found, is_placed=True)
 
 
 def _meant_for_crossings(pyramid: Pyramid, board: Board, in_cells: Stones | Refusal) -> bool:

@@ -10,10 +10,11 @@ import numpy as np
 from ttt_pi.vision.arrays import DARK_FLOOR, median, quantile
 from ttt_pi.vision.circles import edge_directions
 from ttt_pi.vision.large.board import Board
-from ttt_pi.vision.large.ruling import CELL_PX, DEEPEST_SHADE, MIDDLE, WIDEST_LINE_PX
+from ttt_pi.vision.large.ruling import CELL_PX, MIDDLE, WIDEST_LINE_PX
 from ttt_pi.vision.pyramid import Array, Pyramid
 
 REACH = 4  # cells beyond the board within which spares are sought
+GAP_WEIGHT = 0.001  # gaps lie in shadow, so they count only far from any bare crossing
 STRAY_PX = 3  # either side of a line's place
 
 
@@ -111,23 +112,26 @@ class Surface:
         clarity = np.minimum(
             board.faintest_arm / median(board.ruling.depth[board.ruling.seen], 1), 0.7
         )
-        if clarity.any():  # the shine on a black stone can pass for lines
-            clarity *= (
-                lightness(colours, quantile(colours[clarity > 0], 0.6, axis=0)) > DEEPEST_SHADE
-            )
-            clarity *= lightness(colours, _spread(colours, clarity > 0, {2.0: 1.0})) > 0.72
-        return _spread(colours, clarity**4, {0.5: 1.0, 1.2: 0.1, 4.0: 0.01})
+        gaps = self._gaps() if board.on_crossings else cv2.medianBlur(colours, 3)
+        clarity *= lightness(colours, gaps) > 0.72  # the shine on a black stone can pass for lines
+        weight = (clarity**4).astype(np.float32)[..., None]
+        weighted = np.dstack([colours * weight, weight])
+        total = GAP_WEIGHT * np.dstack([gaps, np.ones_like(weight)])
+        for width, share in ((0.5, 1.0), (1.2, 0.1)):
+            total += share * cv2.GaussianBlur(weighted, (0, 0), width)
+        return np.asarray(total[..., :3] / total[..., 3:])
 
-
-def _spread(colours: Array, weights: Array, shares: dict[float, float]) -> Array:
-    """Weighted means over neighbours, mixing these shares of blurs of these widths."""
-    weight = (weights + 1e-8).astype(np.float32)[..., None]
-    weighted = np.dstack([colours * weight, weight])
-    total = np.sum(
-        [share * cv2.GaussianBlur(weighted, (0, 0), width) for width, share in shares.items()],
-        axis=0,
-    )
-    return np.asarray(total[..., :3] / total[..., 3:], dtype=np.float32)
+    def _gaps(self) -> Array:
+        """About each crossing, the colour in the middles of the cells, which no stone covers."""
+        rows, columns = np.indices(np.subtract(self.board.arms.shape[:2], 1)) + 1
+        steps = 0.08 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+        spots = self.at(np.dstack([columns, rows])[:, :, None] + steps, self.picture)
+        middles = cv2.medianBlur(quantile(spots, 0.75, axis=2).astype(np.float32), 3)
+        middles = np.pad(middles, ((1, 1), (1, 1), (0, 0)), mode="edge")
+        return (
+            np.asarray(middles[1:, 1:] + middles[1:, :-1] + middles[:-1, 1:] + middles[:-1, :-1])
+            / 4
+        )
 
 
 def to_pixels(points: Array) -> Array:
