@@ -78,3 +78,11 @@ def test_a_knock_to_the_camera_is_no_hand_and_hides_none():
     stage.renderer = Renderer(Optics(aim_mm=(4, -4), roll_deg=1.5), room, seed=1)
     assert not stage.sees_hand(REACHING)
     assert stage.sees_hand(REACHING, hands=(Hand((40, -70, 8), -80, SKINS[1]),))
+
+
+def test_a_hand_shows_where_the_arm_has_just_swept():
+    stage = Stage(DEEP_SHADOWS)
+    sweep = np.linspace(REACHING, AT_THE_EDGE, 12)
+    assert not stage.guard.sees_hand(stage.frame(AT_THE_EDGE), sweep)
+    hand = Hand((-25, -50, 8), -80, SKINS[3])
+    assert stage.guard.sees_hand(stage.frame(AT_THE_EDGE, hands=(hand,)), sweep)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ttt_pi.vision.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
 from ttt_pi.vision.reading import Frame
-from ttt_pi.vision.shadows import Shadows
+from ttt_pi.vision.silhouette import Silhouette
 from ttt_pi.vision.steadier import Steadier
 
 BLACK_LEVEL = 12.0  # keeps the ratio of two nearly black pixels from being all noise
@@ -61,7 +61,7 @@ class HandGuard:
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
-        self._shadows = Shadows(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
+        self._silhouette = Silhouette(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
         # A camera that trembles changes the picture wherever it has edges of its own.
         own_edges = _edges(np.log(self._before + BLACK_LEVEL))
         self._least_change = LEAST_CHANGE + own_edges / 2
@@ -94,7 +94,8 @@ class HandGuard:
         edges = _edges(change)
         noise = np.median((edges * self._darkest)[::3, ::3]) / self._darkest
         has_changed = size > np.maximum(FAINTEST_CHANGE, noise)
-        shaded, was_shaded = self._shadows.find(has_changed, arms_mm)
+        arms_mm = self._silhouette.poses(has_changed, arms_mm)
+        shaded, was_shaded = self._silhouette.shadows(has_changed, arms_mm)
         watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
 
         # A shadow, coming or going, changes brightness but not colour.
