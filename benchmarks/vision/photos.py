@@ -47,15 +47,15 @@ def random_variant(seed: int) -> Variant:
     centres = np.array(reading.centres_px).reshape(-1, 1, 2)
     across_px = 1.5 * np.linalg.norm(centres[5] - centres[3]) if len(centres) else 450
     scale = max(math.exp(rng.uniform(math.log(0.45), math.log(1.3))), 78 / across_px)
-    frame, moved = _warp(frame, scale, rng)
+    frame, moved = warp(frame, scale, rng)
     centres = cv2.perspectiveTransform(centres, moved)[:, 0] if len(centres) else centres
     middle = centres.mean(axis=0) if len(centres) else np.array(frame.shape[1::-1]) / 2
-    frame = _relight(frame, middle, across_px * scale, rng)
+    frame = relight(frame, middle, across_px * scale, rng)
     _, data = cv2.imencode(".jpg", frame, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 96))))
     return Variant(cv2.imdecode(data, cv2.IMREAD_COLOR), label, centres)
 
 
-def _warp(frame: Frame, scale: float, rng) -> tuple[Frame, np.ndarray]:
+def warp(frame: Frame, scale: float, rng) -> tuple[Frame, np.ndarray]:
     height, width = frame.shape[:2]
     corners = np.float32([(0, 0), (width, 0), (width, height), (0, height)])
     turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(-180, 180), scale)[:, :2]
@@ -69,7 +69,7 @@ def _warp(frame: Frame, scale: float, rng) -> tuple[Frame, np.ndarray]:
     return cv2.warpPerspective(frame, matrix, size, borderMode=border), matrix
 
 
-def _relight(frame: Frame, middle: np.ndarray, across_px: float, rng) -> Frame:
+def relight(frame: Frame, middle: np.ndarray, across_px: float, rng) -> Frame:
     """Gains apply to encoded levels, so 0.35 leaves about a tenth of the light."""
     gains = rng.uniform(0.35, 1.1) * rng.uniform(0.85, 1.15, 3)
     picture = frame * gains.astype(np.float32)

@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 
-import cv2
 import numpy as np
 
 from ttt_pi.grid import Grid
-from ttt_pi.vision.arrays import grey
 from ttt_pi.vision.fitting import Fit, fit_lattice
 from ttt_pi.vision.lattice import Lattice
-from ttt_pi.vision.lines import CELL_PX, STATIONS_PER_CELL, ridges
+from ttt_pi.vision.lines import STATIONS_PER_CELL
 from ttt_pi.vision.proposals import CORNERS, propose
 from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.surroundings import hangs_off_the_card, in_larger_grid
 
 SEARCH_SIDE_PX = 800  # the search starts at the first level no larger than this
 FINEST_SIDE_PX = 2100
@@ -21,9 +20,11 @@ LOCKED_SHARE = 0.6  # a followed board that shows this much needs no other guess
 PARTIAL_SHARE = 0.25
 # The merit that ends the search: at once; once the cells beside are tried; after this scale.
 PLAIN, GOOD, CONVINCING = 0.85, 0.78, 0.65
+COVERED = 0.72  # more is asked of a fit that is not whole, which may be askew and not covered
 # How far each station along a side counts: pieces cover the middle, and seldom the ends.
 UNCROWDED = np.abs(np.linspace(-1, 1, STATIONS_PER_CELL)) + 0.1
 CLEAR_CONTRAST = 0.15
+OFF_THE_CARD = 0.2  # the merit lost by a fit with a row of cells on the table
 SAME_GUESS = 0.06  # cells
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 FOLLOWED_DEG = 30  # a board that has turned by more than this unseen may have gone either way
@@ -46,14 +47,13 @@ def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
         for batch in propose(pyramid, level, grid):
             before = search.best
             search.consider(lattice.upright() for lattice in batch)
-            if (fit := search.best) and fit is not before:
-                # It may be the board taken a cell out, with gaps between spares for lines.
-                search.consider(fit.lattice.shifted(*step) for step in STEPS)
+            search.slide(before)
             if search.best and is_whole(search.best) and merit(search.best) > GOOD:
                 return search.best
-        if search.best:
-            search.consider(_around_best_cell(search.best))
-        if merit(search.best) > CONVINCING:
+        if before := search.best:
+            search.consider(_around_best_cell(before), before.lines.light_ink)
+            search.slide(before)
+        if search.best and merit(search.best) > (CONVINCING if is_whole(search.best) else COVERED):
             break
     return search.best
 
@@ -61,8 +61,7 @@ def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
 def _around_best_cell(fit: Fit) -> Iterator[Lattice]:
     """A fit that crowded pieces have pulled askew is often right in one cell. Start again there."""
     lattice, centres = fit.lattice, fit.lattice.cell_centres()
-    sides = np.abs(fit.lines.stations.points - centres[:, None]).max(axis=2) < 0.51
-    best = centres[(sides & fit.seen & fit.lines.inked).sum(axis=1).argmax()]
+    best = centres[(fit.lines.stations.beside & fit.seen & fit.lines.inked).sum(axis=1).argmax()]
     pixels = lattice.to_pixels(best + CORNERS)
     axes = pixels.T @ CORNERS
     for centre in centres:
@@ -78,22 +77,32 @@ class _Search:
     def __init__(self, pyramid: Pyramid) -> None:
         self.best: Fit | None = None
         self._pyramid = pyramid
-        self._tried_px = np.empty((0, 4, 2))
+        self._best_merit = 0.0
+        self._tried_px = {ink: np.empty((0, 4, 2)) for ink in (None, False, True)}
 
-    def consider(self, guesses: Iterable[Lattice]) -> None:
+    def slide(self, before: Fit | None) -> None:
+        """A new best may be the board taken a cell out, with gaps between spares for lines."""
+        while (fit := self.best) and fit is not before:
+            # On a crowded board the paper between the pieces can pass for ink, so it is kept.
+            self.consider((fit.lattice.shifted(*step) for step in STEPS), fit.lines.light_ink)
+            before = fit
+
+    def consider(self, guesses: Iterable[Lattice], light_ink: bool | None = None) -> None:
         for guess in guesses:
             if self.best and is_whole(self.best) and merit(self.best) > PLAIN:
                 return
             corners_px = guess.to_pixels(guess.outline())
-            apart_px = np.abs(self._tried_px - corners_px).max(axis=(1, 2), initial=0)
+            tried_px = self._tried_px[light_ink]
+            apart_px = np.abs(tried_px - corners_px).max(axis=(1, 2), initial=0)
             if (apart_px < SAME_GUESS * guess.pitch_px).any():
                 continue
-            self._tried_px = np.concatenate([self._tried_px, corners_px[None]])
-            fit = fit_lattice(self._pyramid, guess)
-            if fit is None or merit(fit) <= merit(self.best) or not _is_grid(fit):
+            self._tried_px[light_ink] = np.concatenate([tried_px, corners_px[None]])
+            fit = fit_lattice(self._pyramid, guess, light_ink)
+            if fit is None or (worth := merit(fit)) <= self._best_merit or not _is_grid(fit):
                 continue
-            if not _in_larger_grid(self._pyramid, fit):
-                self.best = fit
+            worth -= OFF_THE_CARD * (worth < PLAIN and hangs_off_the_card(self._pyramid, fit))
+            if worth > self._best_merit and not in_larger_grid(self._pyramid, fit):
+                self.best, self._best_merit = fit, worth
 
 
 def merit(fit: Fit | None) -> float:
@@ -157,42 +166,3 @@ def _is_grid(fit: Fit) -> bool:
     sides = (fit.seen & (stations.outward == 0)).reshape(-1, STATIONS_PER_CELL)
     unbroken = stations.axis[::STATIONS_PER_CELL][sides.mean(axis=1) >= 0.75]
     return share_seen(fit) >= PARTIAL_SHARE and len(unbroken) >= 3 and len(set(unbroken)) == 2
-
-
-def _in_larger_grid(pyramid: Pyramid, fit: Fit) -> bool:
-    """Whether more lines run between these, or a further row of cells adjoins a side."""
-    lattice, lines = fit.lattice, fit.lines
-    margin = 1 + 2 / STATIONS_PER_CELL
-    around = lattice.rectify(pyramid, np.full(2, -margin), lattice.extent + margin, CELL_PX)
-    plain = grey(around.astype(np.float32))
-    # For each direction, which points are on a line: rows are stations, from one cell outside.
-    ruled = []
-    images = (plain, cv2.transpose(plain))
-    for image in images:
-        size = (image.shape[1], image.shape[0] * STATIONS_PER_CELL // CELL_PX)
-        means = cv2.resize(image, size, interpolation=cv2.INTER_AREA)[2:-2]
-        ridge = cv2.dilate(ridges(means, lines.light_ink), np.ones((1, 3), np.uint8))
-        ruled.append(ridge > 0.4 * lines.contrast)
-
-    first_px, board = round(margin * CELL_PX), slice(STATIONS_PER_CELL, -STATIONS_PER_CELL)
-    for image, marks, crossing in zip(images, ruled, ruled[::-1], strict=True):
-        cells = marks[board, first_px:-first_px].mean(axis=0).reshape(-1, CELL_PX)
-        if (cells[:, CELL_PX // 5 : -CELL_PX // 5].max(axis=1) > 0.75).mean() > 0.5:
-            return True
-        inner_px = np.arange(first_px + CELL_PX, marks.shape[1] - first_px, CELL_PX)
-        on_lines = marks[:, inner_px[:, None] + np.arange(-3, 3)].max(axis=2)
-        for way in (1, -1):
-            stubs = on_lines[::way][1 : STATIONS_PER_CELL - 1]
-            next_line, border = (
-                crossing[board, ::way][:, at_px - 4 : at_px + 4].any(axis=1).mean()
-                for at_px in (first_px - CELL_PX, first_px)
-            )
-            # Gaps between spares look like stubs too, but not with paper on both sides.
-            outside, inside = (
-                np.sort(image[::way][at_px, first_px:-first_px])[[CELL_PX // 2, -CELL_PX // 2]]
-                for at_px in (first_px - CELL_PX // 3, first_px + CELL_PX // 5)
-            )
-            same_paper = np.allclose(outside, inside, rtol=0.12)
-            if stubs.mean() > 0.7 and (next_line > 0.7 or (border > 0.7 and same_paper)):
-                return True
-    return False

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from ttt_pi.game.colour import Colour
-from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile
-from ttt_pi.vision.colours import DEEPEST_SHADE, chroma, has_hue_of
-from ttt_pi.vision.discs import Disc, footprints
-from ttt_pi.vision.faint import bare_paper
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, norm, quantile
+from ttt_pi.vision.colours import DEEPEST_SHADE, cell_corner_colours, chroma, has_hue_of
 from ttt_pi.vision.fitting import Fit
-from ttt_pi.vision.lines import STATIONS_PER_CELL
+from ttt_pi.vision.lines import FAINTEST_STEP, STATIONS_PER_CELL
+from ttt_pi.vision.pieces import Disc, footprints
 from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.traces import bare_paper
 
 CELL_PX = 20
 CLEARANCE = 0.09  # cells from a line or a piece within which it may tint the paper
@@ -42,10 +42,8 @@ class Surface:
 
 
 def paper_colour(pyramid: Pyramid, fit: Fit) -> Array:
-    """The usual colour of the cells' corners, which pieces seldom reach."""
-    corners = fit.cell_centres()[:, None] + 0.32 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-    colours = pyramid.sample(fit.lattice.to_pixels(corners), fit.lattice.pitch_px / CELL_PX)
-    return quantile(colours.reshape(-1, 3), 0.5, axis=0)
+    """The usual colour of the cells' corners."""
+    return quantile(cell_corner_colours(pyramid, fit).reshape(-1, 3), 0.5, axis=0)
 
 
 def survey(pyramid: Pyramid, fit: Fit, discs: list[Disc], paper: Array) -> Surface:
@@ -70,25 +68,52 @@ def covered_cells(surface: Surface) -> list[int]:
     """Cells that something reaches into. It must cross a line to get there, as no shadow does."""
     fit = surface.fit
     stations, lines = fit.lines.stations, fit.lines
-    shown = ~fit.missing | _behind_pieces(surface)
-    gaps = ~shown[:-2] & ~shown[1:-1] & ~shown[2:] & (stations.line[:-2] == stations.line[2:])
-    hidden = stations.points[1:-1][gaps]
-    apart = np.abs(hidden[:, None] - fit.lattice.cell_centres()).max(axis=2)
-    crossed = (apart < 0.51).any(axis=0)
+    hidden, border = (
+        (fit.missing | _crossed_edge(surface)) & ~_behind_pieces(surface),
+        stations.outward != 0,
+    )
+    if lines.inked[border].any() and not (hidden & border).any():
+        # Nothing has come in over the border, so a line between two pieces is only crowded.
+        occupied = [disc.cell(fit.lattice.grid) for disc in surface.discs if disc.certain]
+        hidden &= stations.beside[list({*occupied} - {None})].sum(axis=0) < 2
+    crossed = beside_gaps(fit, hidden)
     foreign, bare = (
         surface.by_cell(mask).mean(axis=(1, 2)) for mask in (surface.foreign, surface.bare)
     )
     # A cell that is another colour all over, inside drawn lines that show, was printed so.
-    printed = (foreign > 0.8 * bare) & lines.inked[stations.outward != 0].any()
+    printed = (foreign > 0.8 * bare) & lines.inked[border].any()
     stained = (foreign > FOREIGN_SHARE) & ~printed
     return [int(cell) for cell in np.flatnonzero(crossed | stained)]
+
+
+def beside_gaps(fit: Fit, hidden: Array) -> Array:
+    """For each cell, whether a finger's width of one of its sides is among the hidden stations."""
+    stations = fit.lines.stations
+    gaps = hidden[:-2] & hidden[1:-1] & hidden[2:] & (stations.line[:-2] == stations.line[2:])
+    return np.asarray((stations.beside[:, 1:-1] & gaps).any(axis=1))
+
+
+def _crossed_edge(surface: Surface) -> Array:
+    """Where a card's faint edge is lost, and the paper just inside it has changed colour too."""
+    fit, stations = surface.fit, surface.fit.lines.stations
+    crossed = np.zeros_like(fit.seen)
+    for side in stations.borders:
+        faded = (~fit.seen[side] & ~fit.missing[side]).any() and fit.seen[side].any()
+        if faded and median(fit.strength[side]) > 1.5 * FAINTEST_STEP:
+            inwards = np.eye(2)[stations.axis[side]] * stations.outward[side, None]
+            x, y = ((stations.points[side] - 2 * CLEARANCE * inwards) * CELL_PX).astype(int).T
+            inside = surface.colours[y, x]
+            usual = quantile(inside[fit.seen[side]], 0.5, axis=0)
+            crossed[side] = norm(inside - usual) > FAINTEST_STEP * (norm(usual) + DARK_FLOOR)
+            crossed[side] &= surface.bare[y, x]
+    return np.asarray(crossed & ~fit.seen)
 
 
 def _behind_pieces(surface: Surface) -> Array:
     """The stations at which a piece hides the line, or merges with it."""
     fit = surface.fit
     points, lines = fit.lines.stations.points, fit.lines
-    if not fit.missing.any():
+    if fit.seen.all():
         return np.zeros(len(points), bool)
     x, y = np.minimum((points * CELL_PX).astype(int), np.array(surface.bare.shape[::-1]) - 1).T
     lighter = grey(surface.colours[y, x]) / (grey(surface.paper) + 1)

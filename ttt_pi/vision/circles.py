@@ -79,9 +79,6 @@ def edge_directions(image: Array) -> tuple[Array, Array]:
     return (xx - yy) * scale, 2 * xy * scale
 
 
-_edge_directions = edge_directions
-
-
 def _erase_lines(field: tuple[Array, Array], lattice: Lattice, low: Array) -> None:
     """The four sides of an empty cell would otherwise pass for a circle."""
     left, top = np.rint(-low * CELL_PX).astype(int)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ttt_pi.game.colour import Colour
-from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, norm, quantile
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.rims import Rims
@@ -11,6 +11,7 @@ from ttt_pi.vision.rims import Rims
 BLACK_BELOW, WHITE_ABOVE = 0.68, 0.76  # of the lightness of the paper beside it
 DEEPEST_SHADE = 0.55  # of the lit level, which is under a third of the light
 SHADED_WHITE = 0.62  # the least of the scene's white that is expected anywhere on the table
+GREYED = 0.6  # of a white piece's level, which glare does not lift a black one to
 PALE = 0.22
 MOST_TINT = 0.25
 
@@ -20,6 +21,12 @@ def scene_white(pyramid: Pyramid, fit: Fit) -> Array:
     around = fit.lattice.rectify(pyramid, np.full(2, -0.5), fit.lattice.extent + 0.5, 8)
     white = quantile(around.reshape(-1, 3), 0.97, axis=0).astype(np.float32)
     return np.maximum(white, fit.lines.ink)
+
+
+def cell_corner_colours(pyramid: Pyramid, fit: Fit) -> Array:
+    """By cell, the colours of its four corners, which pieces seldom reach."""
+    corners = fit.cell_centres()[:, None] + 0.32 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    return pyramid.sample(fit.lattice.to_pixels(corners), fit.lattice.pitch_px / 20)
 
 
 def chroma(colours: Array) -> Array:
@@ -61,12 +68,13 @@ def piece_colours(rims: Rims, white: Array, paper: Array) -> list[Colour | None]
     the scene's white stands in for it.
     """
     face = quantile(rims.face, 0.5, axis=1)
-    round_faces = face[rims.support() > 0.7]
-    white = np.maximum(white, round_faces.max(axis=0, initial=0))
+    is_round = rims.support() > 0.7
+    white = np.maximum(white, face[is_round].max(axis=0, initial=0))
     # Where a piece lies on the board's paper, that paper shows how deep the shade is.
     beside = quantile(rims.around, 0.7, axis=1)
     shade = np.clip((grey(beside) + 1) / (grey(paper) + 1), DEEPEST_SHADE, 1)
-    shade = np.where(could_be_paper(beside, paper), shade, 1)[:, None, None]
+    on_paper = could_be_paper(beside, paper)
+    shade = np.where(on_paper, shade, 1)[:, None, None]
     ratios = (rims.face + 1) / (np.maximum(rims.around, SHADED_WHITE * shade * white) + 1)
     lightness = quantile(_least_channel(ratios), 0.4)
     # What is lighter than all around it, and not very dark, may be white in a deep shadow.
@@ -74,6 +82,11 @@ def piece_colours(rims: Rims, white: Array, paper: Array) -> list[Colour | None]
     lightness = np.where(
         outshines & (lightness > 0.55), np.maximum(lightness, BLACK_BELOW), lightness
     )
+    # Glare greys a black piece, yet against the paper it stays far darker than the white ones.
+    against_paper = (grey(face) + 1) / (grey(beside) + 1)
+    usual_white = median(against_paper[on_paper & is_round & (lightness > WHITE_ABOVE)])
+    greyed = on_paper & (against_paper < GREYED * usual_white) & (lightness <= WHITE_ABOVE)
+    lightness = np.where(greyed, 0, lightness)
     coloured = quantile(norm(rims.face - grey(rims.face)[..., None]), 0.75)
     neutral = coloured < MOST_TINT * (grey(face) + 0.3 * white.max())
     return [

@@ -6,19 +6,20 @@ import cv2
 import numpy as np
 
 from ttt_pi.game.colour import Colour
-from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, norm, quantile
+from ttt_pi.vision.arrays import DARK_FLOOR, grey, median, norm, pick, quantile
 from ttt_pi.vision.colours import chroma, could_be_paper, is_pale, piece_colours
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS, RAYS, Rims
 
 # Shares of the rim that must show. Less is asked where there is other evidence, or little light.
-SPARE_SUPPORT, FAINT_SPARE_SUPPORT = 0.8, 0.6
+SPARE_SUPPORT, FAINT_SPARE_SUPPORT = 0.8, 0.55
 PAPERY_SUPPORT, DISTINCT_SUPPORT, DOUBTFUL_SUPPORT = 0.75, 0.55, 0.5
 COMPLETE_SUPPORT = 0.93
 SMALL_RADIUS = 0.24  # in cells; circles smaller than this often fit corners by chance
 LEAST_STEP = 0.025  # from a face to the paper just past its rim, as a share of the face's level
 FAINT_CONTRAST = 0.3
+LEAST_SHADOW = 0.085  # as a share of the face's level
 WARM_LAMP = 0.15  # the redness allowed for when there is no piece to compare with
 FLESH = 0.2  # how much redder than the pieces, in chroma, skin of any tone is
 
@@ -49,14 +50,18 @@ def weigh(rims: Rims, on_lines: Array, white: Array, paper: Array) -> Evidence:
     mottling = quantile(np.abs(level - np.roll(level, 1, axis=1)) / level, 0.7)
     stands_out = norm(quantile(rims.around, 0.5, axis=1) - face) > 0.12 * (grey(face) + DARK_FLOOR)
 
-    faint_spare = (support >= FAINT_SPARE_SUPPORT) & (lasting > 0.35) & (mottling < 0.04)
+    runs_on, fleshy = _signs_of_a_finger(rims, is_white)
+    faint_spare = (support >= FAINT_SPARE_SUPPORT) & (lasting > 0.3) & (mottling < 0.04)
+    faint_spare &= _casts_a_shadow(rims) | ((lasting > 0.85) & (support > SPARE_SUPPORT))
+    ripple = np.abs(2 * level - np.roll(level, 2, axis=1) - np.roll(level, -2, axis=1)) / level
+    faint_spare &= (quantile(ripple, 0.7) < 0.3 * contrast) & (rims.radius > 0.2) & ~fleshy
     plain_spare = (support >= SPARE_SUPPORT) & (lasting > 0.6) & (mottling < 0.2 * contrast)
     papery_piece = (support >= PAPERY_SUPPORT) & (lasting > 0.6) & is_either
     papery_piece &= is_pale(paper) | (stands_out & (support > 0.9))  # or a strong cast tints both
     distinct_piece = (support >= DISTINCT_SUPPORT) & (lasting > 0.4)
     # Rays that lines or neighbours excuse still leave most of a real rim.
-    whole = (rims.support() >= np.where(rims.radius < SMALL_RADIUS, 0.75, 0.6)) & ~_fingertips(
-        rims, is_white
+    whole = (rims.support() >= np.where(rims.radius < SMALL_RADIUS, 0.75, 0.6)) & ~(
+        runs_on | fleshy
     )
     sizeable = (rims.radius > 0.2) & (rims.support() >= DOUBTFUL_SUPPORT)
     return Evidence(
@@ -93,11 +98,21 @@ def drawn_rings(rims: Rims, clear: Array) -> Array:
     return np.asarray(even & (lasting_share(rims, clear) < 0.2))
 
 
+def _casts_a_shadow(rims: Rims) -> Array:
+    """Blur makes a pencil ring's change of colour seem to last, but it has no deep, wide side."""
+    level = grey(rims.face) + DARK_FLOOR
+    on_table = np.abs(grey(rims.around - rims.face)) < 0.22 * level  # and not on tape or a card
+    count = np.maximum(on_table.sum(axis=1), 1)
+    wide = (np.clip(rims.step, 0, 0.15) * on_table).sum(axis=1) / count
+    deep = -pick(np.sort(-rims.dip * on_table, axis=1), count // 5)
+    return np.asarray(wide + deep / 3 > LEAST_SHADOW)
+
+
 def _touching(rims: Rims) -> Array:
     """The rays that end against a neighbouring piece, where two rims merge."""
     centres, directions = (xy[:, 0] + 1j * xy[:, 1] for xy in (rims.centre, DIRECTIONS))
     gaps = np.abs(centres[:, None] - centres) - rims.radius[:, None] - rims.radius
-    is_round = rims.support() >= FAINT_SPARE_SUPPORT
+    is_round = rims.support() >= 0.6
     rows, others = np.nonzero((gaps > -0.07) & (gaps < 0.1) & is_round & is_round[:, None])
     points = centres[rows, None] + rims.radius[rows, None] * directions
     against = np.abs(points - centres[others, None]) < rims.radius[others, None] + 0.1
@@ -106,8 +121,8 @@ def _touching(rims: Rims) -> Array:
     return touching
 
 
-def _fingertips(rims: Rims, is_white: Array) -> Array:
-    """Fingertips, which are round for most of their rim, and pieces with a finger on them."""
+def _signs_of_a_finger(rims: Rims, is_white: Array) -> tuple[Array, Array]:
+    """Whether each face runs on past its rim, and whether a part of it has the hue of skin."""
     change = norm(rims.around - rims.face)
     runs_on = ~rims.on_rim & rims.visible & (change < 0.4 * quantile(change, 0.7)[:, None])
     support = rims.support()
@@ -119,7 +134,7 @@ def _fingertips(rims: Rims, is_white: Array) -> Array:
     of_white, of_black = (median(usual[complete & kind], of_any) for kind in (is_white, ~is_white))
     fleshy = redness > np.maximum(np.where(is_white, of_white, of_black), 0)[:, None] + FLESH
     fleshy &= (is_white | ~complete)[:, None]  # a red board tints the edge of a black piece
-    return np.asarray((_arcs(runs_on) & (support < SPARE_SUPPORT)) | _arcs(fleshy))
+    return _arcs(runs_on) & (support < SPARE_SUPPORT), _arcs(fleshy)
 
 
 def _arcs(rays: Array) -> Array:

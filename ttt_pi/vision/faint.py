@@ -1,109 +1,64 @@
-"""Looks for white pieces on white paper, which may show only as a crescent of shadow.
+"""Judges the traces of white pieces on white paper: a piece, a doubt or nothing."""
 
-With the lines masked out, such a piece is the one thing in a cell that gets darker outwards
-along a circle. Summing that round the circle finds it well below the noise of single pixels.
-"""
+from dataclasses import replace
 
-import math
-from dataclasses import dataclass
-
-import cv2
 import numpy as np
 
-from ttt_pi.vision.arrays import DARK_FLOOR, median
-from ttt_pi.vision.circles import convolve, ring
+from ttt_pi.game.colour import Colour
+from ttt_pi.vision.arrays import grey, norm, quantile
+from ttt_pi.vision.colours import chroma, piece_colours
+from ttt_pi.vision.evidence import drawn_rings, rays_on_lines
 from ttt_pi.vision.fitting import Fit
+from ttt_pi.vision.pieces import Disc, footprints, under_a_piece, usual_radius
 from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.rims import fit_rims
+from ttt_pi.vision.traces import find_traces
 
-CELL_PX = 30
-MARGIN = 0.3  # cells
-ANY_RADII = (0.26, 0.3, 0.34, 0.38)
-SIZE_SHARES = (0.85, 0.94, 1.02)  # of the other pieces' radius; a dome's rim looks smaller
-LINE_CLEARANCE = 0.05  # cells, and as many pixels of the frame again as:
-LINE_CLEARANCE_PX = 1.2
-LEAST_RISE = 0.8  # grey levels per rectified pixel; less is rounding or compression
-FAINTEST_SLOPE = 0.006  # per rectified pixel, as a share of the level
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """The best circle in one cell."""
-
-    centre: Array
-    radius: float
-    score: float  # about the share of the circle that shows
+# A trace's merit: for a piece; for a doubt; and for a doubt where other pieces are as faint.
+SURE, DOUBTFUL, SUSPECT = 0.48, 0.39, 0.3
+SOME_RELIEF, FULL_RELIEF = 0.1, 0.6
+SHARP_FROM_PX = 40  # across a cell; in a smaller picture even a rim is soft
+PAPER_WHITE = 0.78  # of the scene's white; on darker paper a white piece is not faint
+BLINDING_GRAIN = 0.01  # the slope of noise in which a faint piece is lost
+PAPERS_HUE = 0.03  # in chroma
 
 
-def find_traces(pyramid: Pyramid, fit: Fit, taken: list[tuple[Array, float]]) -> list[Trace]:
-    """One trace per cell. `taken` are the centres and radii of the pieces already found."""
-    lattice, grid = fit.lattice, fit.lattice.grid
-    board = lattice.rectify(pyramid, np.full(2, -MARGIN), lattice.extent + MARGIN, CELL_PX)
-    level = np.log(cv2.transform(board.astype(np.float32), np.full((1, 3), 1 / 3)) + DARK_FLOOR)
-    bare = bare_paper(
-        fit, taken, CELL_PX, MARGIN, LINE_CLEARANCE + LINE_CLEARANCE_PX / lattice.pitch_px
-    )
-    slopes = [cv2.Sobel(level, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
-    # Sheen and soft shadows slope the same way over a wide area; a rim does not.
-    slopes = [slope - _wide_mean(slope, bare) for slope in slopes]
-    steepness = cv2.magnitude(*slopes)
-    knee = max(
-        2.5 * median(steepness[bare > 0]), FAINTEST_SLOPE, LEAST_RISE / math.exp(median(level))
-    )
-    scale = bare / np.sqrt(steepness * steepness + knee * knee)
-    field = (cv2.dft(slopes[0] * scale), cv2.dft(slopes[1] * scale))
-    radii: tuple[float, ...] = ANY_RADII
-    if taken:
-        usual = median(np.array([radius for _, radius in taken]))
-        radii = tuple(round(usual * share * CELL_PX * 2) / 2 / CELL_PX for share in SIZE_SHARES)
-    # The mask leaves less of a circle that nearly fills its cell.
-    gains = [1 + 10 * max(radius - 0.38, 0) for radius in radii]
-    scores = np.array(
-        [_circle_scores(field, r * CELL_PX) * g for r, g in zip(radii, gains, strict=True)]
-    )
-    traces, inset = [], round(MARGIN * CELL_PX)
-    for cell in range(grid.cell_count):
-        row, column = grid.row_column(cell)
-        top, left = inset + row * CELL_PX, inset + column * CELL_PX
-        tile = scores[:, top : top + CELL_PX, left : left + CELL_PX]
-        size, y, x = np.unravel_index(tile.argmax(), tile.shape)
-        centre = np.array([column + (x + 0.5) / CELL_PX, row + (y + 0.5) / CELL_PX])
-        traces.append(Trace(centre, radii[size], float(tile.max())))
-    return traces
-
-
-def _circle_scores(field: tuple[Array, Array], radius_px: float) -> Array:
-    """The mean inward slope round each circle, less the net slope along it.
-
-    A rim slopes only inwards. A straight shadow that slopes inwards on one side of a circle
-    slopes along it at the ends of that side, and so cancels itself.
-    """
-    shape = field[0].shape
-    (plain, _), (cosine, sine) = ring(shape, radius_px, 0), ring(shape, radius_px, 2)
-    along = convolve(field, (plain - cosine, -sine)), convolve(field, (-sine, plain + cosine))
-    return np.asarray(convolve(field, ring(shape, radius_px, 1)) - 0.6 * cv2.magnitude(*along))
-
-
-def _wide_mean(slope: Array, bare: Array) -> Array:
-    gentle = np.clip(slope, -0.02, 0.02) * bare
-    return np.asarray(cv2.blur(gentle, (7, 7)) / (cv2.blur(bare, (7, 7)) + 0.05))
-
-
-def bare_paper(
-    fit: Fit, taken: list[tuple[Array, float]], cell_px: int, margin: float, clearance: float
-) -> Array:
-    """1 where a rectified picture of the board should show paper, clear of lines and pieces."""
-    grid, stations = fit.lattice.grid, fit.lines.stations
-    inset = round(margin * cell_px)
-    mask = np.zeros((grid.rows * cell_px + 2 * inset, grid.columns * cell_px + 2 * inset), np.uint8)
-    mask[inset : len(mask) - inset, inset : mask.shape[1] - inset] = 1
-    points = stations.points + np.eye(2)[stations.axis] * fit.bends[:, None]
-    fixed = np.rint((points * cell_px + inset - 0.5) * 16).astype(np.int32)
-    lines = np.split(fixed, np.flatnonzero(np.diff(stations.line)) + 1)
-    width_px = max(round(2 * (min(fit.lines.half_width, 0.08) + clearance) * cell_px) - 1, 1)
-    cv2.polylines(mask, lines, False, (0,), width_px, shift=4)
-    for centre, radius in taken:
-        x, y = np.rint((centre * cell_px + inset - 0.5) * 16).astype(int)
-        cv2.circle(
-            mask, (int(x), int(y)), round((radius + clearance) * cell_px * 16), (0,), -1, shift=4
-        )
-    return mask.astype(np.float32)
+def faint_discs(
+    pyramid: Pyramid, fit: Fit, white: Array, paper: Array, discs: list[Disc]
+) -> list[Disc]:
+    """White pieces that hardly differ from the board, in the cells that `discs` leave empty."""
+    lattice = fit.lattice
+    occupied = {disc.cell(lattice.grid) for disc in discs if disc.certain}
+    traces, grain = find_traces(pyramid, fit, footprints(discs))
+    found: list[Disc] = []
+    if grain > BLINDING_GRAIN and grey(paper) > PAPER_WHITE * grey(white):
+        found += [Disc.doubt(centre, 0.0) for centre in lattice.cell_centres()]
+    traces = [t for t in traces if Disc.doubt(t.centre, 0.0).cell(lattice.grid) not in occupied]
+    if not traces:
+        return found
+    centres, radii = np.array([t.centre for t in traces]), np.array([t.radius for t in traces])
+    scores, relief = np.array([(trace.score, trace.relief) for trace in traces]).T
+    rims = fit_rims(pyramid, lattice, centres, radii, lattice.lean(centres), windows=(0.14, 0.1))
+    clear = ~rays_on_lines(rims, fit)
+    # A soft shadow's slope runs on past any circle, and pulls the fit away from the trace.
+    sharp = (rims.sharpness > 0.55 * rims.step) | (lattice.pitch_px < SHARP_FROM_PX)
+    shown = (rims.on_rim & clear & sharp).mean(axis=1) * (rims.radius > 0.8 * radii)
+    # Either the relief or the rim may back a trace up.
+    backing = np.maximum(np.minimum(relief, FULL_RELIEF) / 2, shown - 0.24)
+    merit = scores + np.where(relief > SOME_RELIEF, backing, relief / 2)
+    # The further the paper is from white, the likelier a faint rim is a flaw of the picture.
+    lightness = np.maximum(quantile(grey(rims.face), 0.5), grey(paper)) / grey(white + 1)
+    merit -= np.clip(1.5 * (PAPER_WHITE - lightness), 0, 0.35)
+    colours, is_ring = piece_colours(rims, white, paper), drawn_rings(rims, clear)
+    least = SUSPECT if merit.max() > SURE else DOUBTFUL
+    for row in np.argsort(-merit)[: np.count_nonzero(merit > least)]:
+        certain = merit[row] > SURE and colours[row] is Colour.WHITE and not is_ring[row]
+        disc = Disc.of(rims, row, colours[row], certain)
+        disc = replace(disc, radius=usual_radius(discs) or disc.radius)
+        if norm(chroma(disc.face) - chroma(paper)) < PAPERS_HUE:
+            disc = replace(disc, support=1.0)  # no fingertip, however little of its rim shows
+        if any(other.colour is Colour.BLACK and other.overlaps(disc) for other in discs):
+            disc = replace(disc, certain=False)  # a fingertip on a black piece
+        if not under_a_piece(disc, discs + found):
+            found.append(disc)
+    return found

@@ -1,20 +1,32 @@
 """Fits a lattice to the measured lines, to a fraction of a pixel."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ttt_pi.vision.arrays import median, pick, quantile
 from ttt_pi.vision.lattice import Lattice, transform
-from ttt_pi.vision.lines import CELL_PX, FADED, FAINTEST_STEP, OFFSETS_PX, Lines, measure_lines
+from ttt_pi.vision.lines import (
+    CELL_PX,
+    FADED,
+    FAINTEST_STEP,
+    OFFSETS_PX,
+    STATIONS_PER_CELL,
+    Lines,
+    measure_lines,
+)
 from ttt_pi.vision.pyramid import Array, Pyramid
 
 WIDE_REACH = 0.26  # cells to each side of a line
 CLOSE_REACH = 0.16
 CONVERGED = 0.03  # cells that the last step may move a corner
+NUDGE, SNUG = 0.08, 0.012  # cells that a nudge may move a line, and may leave it off
+KNOWN_SHARE = 0.35  # of the stations, which must show before and after a nudge
 MAX_STEPS = 5
 CARD_EDGE_WEIGHT = 0.2  # a card is cut less exactly than it is printed
 BARREL_SPREAD = 0.1
+CORRELATED = 2  # errors along a line go together, so each station tells less than it seems to
 BARREL_RANGE = (-0.4, 0.05)
 CLEAR_STEP = 0.18  # a card's edge that changes the colour this much is sure to show
 ON_LINE = 0.055  # cells that a station may lie off its line's own curve
@@ -27,15 +39,15 @@ class Fit:
     seen: Array  # for each station, whether its line is there
     missing: Array  # whether it is not, and would show if it were
     bends: Array  # for each station, how far its line strays from the lattice, in cells
+    strength: Array  # for each station, the contrast of its line, or of the bare card's edge
 
     def cell_centres(self) -> Array:
         """Midway between each cell's own four sides, which matters when they are hand-drawn."""
-        centres, stations = self.lattice.cell_centres(), self.lines.stations
-        beside = np.abs(stations.points[None] - centres[:, None]).max(axis=2) < 0.51
-        for axis in (0, 1):
-            sides = beside & (stations.axis == axis)
-            centres[:, axis] += sides @ self.bends / sides.sum(axis=1)
-        return centres
+        stations = self.lines.stations
+        sides = stations.beside[:, None] & (stations.axis == [[0], [1]])
+        return np.asarray(
+            self.lattice.cell_centres() + sides @ self.bends / (2 * STATIONS_PER_CELL)
+        )
 
 
 def fit_lattice(pyramid: Pyramid, lattice: Lattice, light_ink: bool | None = None) -> Fit | None:
@@ -52,20 +64,44 @@ def fit_lattice(pyramid: Pyramid, lattice: Lattice, light_ink: bool | None = Non
             break
     if not lattice.is_plausible():
         return None
-    bends = _bends(lines, residual)
+    return _assessed(lattice, lines, residual, _bends(lines, residual))
+
+
+def nudge_lattice(pyramid: Pyramid, last: Fit) -> Fit | None:
+    """The same fit, slid and turned a little: far quicker than a new one. None if that misfits."""
+    lattice, stations = last.lattice, last.lines.stations
+    lines = measure_lines(pyramid, lattice, CLOSE_REACH, last.lines.light_ink)
+    known = lines.found & last.seen
+    if np.count_nonzero(known) < KNOWN_SHARE * len(known):
+        return None
+    middle = lattice.extent / 2
+    (u, v), on_v = (stations.points - middle).T, stations.axis
+    design, strayed = np.array([1 - on_v, on_v, np.where(on_v, u, -v)]), lines.offset - last.bends
+    step, misfit = np.zeros(3), strayed
+    for tolerance in (NUDGE, 2 * SNUG, SNUG):
+        weighted = design * (known / (1 + (misfit / tolerance) ** 2) ** 2)
+        step = np.linalg.solve(weighted @ design.T + 0.01 * np.eye(3), weighted @ strayed)
+        misfit = strayed - step @ design
+    if median(np.abs(misfit[known])) > SNUG or np.abs(step @ design).max() > NUDGE:
+        return None
+    lattice = lattice.shifted(*step[:2]).turned(-math.degrees(step[2]))
+    return _assessed(lattice, lines, misfit + last.bends, last.bends)
+
+
+def _assessed(lattice: Lattice, lines: Lines, residual: Array, bends: Array) -> Fit:
+    """Notes which stations show their line where the lattice and the bends put it."""
     expected_px = (lines.offset - residual + bends) * CELL_PX
     there = np.abs(OFFSETS_PX - expected_px[:, None]) < ON_LINE * CELL_PX
-    seen, step = (lines.ridged & there).any(axis=1), (lines.change * there).max(axis=1)
+    strength, step = ((values * there).max(axis=1) for values in (lines.ridge, lines.change))
+    seen, border = strength > 0, lines.stations.outward != 0
+    expected, drawn = np.ones_like(seen), lines.inked[border].any()
     # The border may show only as a change of colour, and on some sides hardly at all.
-    expected, stations = np.ones_like(seen), lines.stations
-    for line in set(stations.line[stations.outward != 0].tolist()):
-        side = stations.line == line
+    for side in lines.stations.borders:
         usual = float(quantile(step[side], 0.55))
         seen[side] |= step[side] > max(FAINTEST_STEP, FADED * min(usual, 2 * CLEAR_STEP))
-        expected[side] = quantile(step[side], 0.4) > CLEAR_STEP or lines.inked.any(
-            where=stations.outward != 0
-        )
-    return Fit(lattice, lines, seen, expected & ~seen, bends)
+        expected[side] = drawn or quantile(step[side], 0.4) > CLEAR_STEP
+    strength = strength if drawn else np.where(border, step, strength)
+    return Fit(lattice, lines, seen, expected & ~seen, bends, strength)
 
 
 def _adjust(lines: Lines) -> tuple[Lattice, Array, float]:
@@ -85,13 +121,14 @@ def _adjust(lines: Lines) -> tuple[Lattice, Array, float]:
         ]
     )
     # Pieces crowd the middle of a cell's side, and the gaps between them can pass for lines.
-    crowded = np.abs((stations.points % 1).sum(axis=1) - 0.5) < 0.25
-    trust = lines.found * np.where(lines.inked, 1.0, CARD_EDGE_WEIGHT) * (1 - 0.6 * crowded)
+    trust = (
+        lines.found * np.where(lines.inked, 1.0, CARD_EDGE_WEIGHT) * (1 - 0.6 * stations.crowded)
+    )
     weights, residual, spread = trust, lines.offset, 0.05
     for tolerance in (0.2, 0.1, 0.05, 0.03):
         weights = trust / (1 + (residual / max(tolerance / 2, spread)) ** 2) ** 2
-        # Errors along a line go together, so a rough board says little about the lens.
-        prior = np.array([*[0.02] * 6, 0.3, 0.3, (8 * spread / BARREL_SPREAD) ** 2 + 1e-4])
+        # A roughly drawn board says little about the lens.
+        prior = np.array([*[0.02] * 6, 0.3, 0.3, (CORRELATED * spread / BARREL_SPREAD) ** 2 + 1e-4])
         weighted = design.T * weights
         target = weighted @ lines.offset
         target[-1] -= prior[-1] * lattice.barrel

@@ -57,13 +57,15 @@ class Background:
         cell_px = lattice.pitch_px / 2**level if lattice else max(picture.shape) / CELLS_ACROSS
         foreign = _unlike(picture, expected, either > 0, cell_px)
         outlines = _blobs(foreign, cell_px)
-        if outlines and lattice and self._lattice:
+        if outlines and lattice and self._lattice and _has_moved(self._lattice, lattice, level):
             # What moved with the board is its sheet, or all the table if the camera was knocked.
             carried = _carried(expected, self._lattice, lattice, level)
             outlines = _blobs(foreign & _unlike(picture, carried, either > 0, cell_px), cell_px)
         outlines = [outline for outline in outlines if not _has_left(outline, picture, expected)]
         if outlines:
-            past = [(old, gain_between(picture, old)) for old in self._past.values()]
+            past = [
+                (old, gain_between(picture[::3, ::3], old[::3, ::3])) for old in self._past.values()
+            ]
             outlines = [o for o in outlines if not _has_come_back(o, picture, expected, past)]
 
         hidden = np.zeros(picture.shape[:2], np.uint8)
@@ -132,6 +134,11 @@ def _blobs(mask: Array, cell_px: float) -> list[Array]:
     solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, brush)
     contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     return [contour for contour in contours if cv2.contourArea(contour) > SMALLEST * cell_px**2]
+
+
+def _has_moved(before: Lattice, now: Lattice, level: int) -> bool:
+    old, new = (way.to_pixels(way.outline()) for way in (before, now))
+    return bool(np.abs(new - old).max() > 2**level / 8)
 
 
 def _carried(picture: Array, before: Lattice, now: Lattice, level: int) -> Array:

@@ -4,6 +4,7 @@ Board coordinates are in cells: (0, 0) is the top-left corner, u runs right and 
 They carry on past the board, across the table.
 """
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,8 +17,10 @@ from ttt_pi.vision.pyramid import Array, Pyramid, level_for, to_level
 
 # The fourth-order term, tied to the second so that the model never folds back on itself.
 UNFOLDING = 0.6
-# A typical lens, in half diagonals. It only tells which side of a piece shows its wall.
-FOCAL_LENGTH = 1.4
+# Lenses, in half diagonals. They only tell which side of a piece shows its wall.
+FOCAL_LENGTHS = np.geomspace(0.7, 2.8, 41)
+USUAL_FOCAL_LENGTH, FOCAL_SPREAD = 1.4, 0.35
+SQUARENESS = 0.01  # how far a drawn cell is from square
 
 
 def transform(matrix: Array, points: Array) -> Array:
@@ -48,8 +51,8 @@ class Lattice:
     @property
     def angle_deg(self) -> float:
         """The mean turn of the rows and the columns, anticlockwise."""
-        across, down = (axis / np.hypot(*axis) for axis in self._axes_px)
-        return math.degrees(math.atan2(down[0] - across[1], across[0] + down[1]))
+        across, down = (complex(*axis) for axis in self._axes_px.tolist())
+        return -math.degrees(cmath.phase(across / abs(across) - 1j * down / abs(down)))
 
     @cached_property
     def _axes_px(self) -> Array:
@@ -83,13 +86,14 @@ class Lattice:
 
     def is_plausible(self) -> bool:
         """Whether a camera could see a square-celled board like this."""
-        depths = self.outline(0.5) @ self.homography[2, :2] + self.homography[2, 2]
-        if not np.isfinite(self.homography).all() or depths.min() * depths.max() <= 0:
+        depths = (self.outline(0.5) @ self.homography[2, :2] + self.homography[2, 2]).tolist()
+        if not np.isfinite(self.homography).all() or min(depths) * max(depths) <= 0:
             return False
-        stretch = np.linalg.svd(self._axes_px, compute_uv=False)
-        upright = np.linalg.det(self._axes_px) > 0
-        evenness = np.abs(depths).min() / np.abs(depths).max()
-        return bool(upright and stretch[1] > max(0.5 * stretch[0], 6) and evenness > 0.35)
+        # The axes are a turn plus a mirroring, whose sum and difference are the two stretches.
+        (a, b), (c, d) = self._axes_px.tolist()
+        turn, mirror = math.hypot(a + d, b - c) / 2, math.hypot(a - d, b + c) / 2
+        evenness = min(map(abs, depths)) / max(map(abs, depths))
+        return turn - mirror > max(0.5 * (turn + mirror), 6) and evenness > 0.35
 
     def turned(self, angle_deg: float) -> "Lattice":
         """The lattice turned anticlockwise about its centre."""
@@ -122,9 +126,17 @@ class Lattice:
     @cached_property
     def _eye(self) -> Array:
         """The camera's position over the board, in cells."""
-        across, down, origin = (np.diag([1, 1, FOCAL_LENGTH]) @ self.homography).T
+        across, down, origin = (np.diag([1, 1, self._focal_length()]) @ self.homography).T
         up = np.cross(across, down) / math.sqrt(math.hypot(*across) * math.hypot(*down))
         return np.asarray(np.linalg.solve(np.column_stack([across, down, up]), -origin))
+
+    def _focal_length(self) -> float:
+        """The one that makes the cells square. Only a tilted board tells it, and only roughly."""
+        axes = self.homography[:, 0] + 1j * self.homography[:, 1]
+        flat, deep = axes[:2], axes[2] * FOCAL_LENGTHS
+        unsquare = np.abs((flat**2).sum() + deep**2) / ((abs(flat) ** 2).sum() + abs(deep) ** 2)
+        unusual = np.log(FOCAL_LENGTHS / USUAL_FOCAL_LENGTH) / FOCAL_SPREAD
+        return float(FOCAL_LENGTHS[((unsquare / SQUARENESS) ** 2 + unusual**2).argmin()])
 
     def rectify(self, pyramid: Pyramid, low: Array, high: Array, cell_px: int) -> Array:
         """The table from above, between two corners. Pixel i is at low + (i + ½) / cell_px."""

@@ -28,6 +28,9 @@ class Stations:
     axis: Array  # 0 where the line has constant u, 1 where it has constant v
     line: Array  # a number for each line
     outward: Array  # on the border, the sign of the way out along `axis`; otherwise 0
+    crowded: Array  # in the middle half of a cell's side, where pieces come close
+    beside: Array  # by cell and by station, whether it is on one of that cell's sides
+    borders: tuple[slice, ...]  # the stations of each outer line
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,7 @@ class Lines:
     found: Array
     inked: Array  # found as a drawn line, and not only as the edge of the card
     # By station and by OFFSETS_PX:
-    ridged: Array  # whether a drawn line could lie there
+    ridge: Array  # how far a drawn line stands out there, or 0 if too little to be one
     change: Array  # on the border, the change of colour there, as a share
     light_ink: bool
     contrast: float  # of a typical line, as a share of the brighter of ink and paper
@@ -59,7 +62,13 @@ def stations_of(grid: Grid) -> Stations:
                 rows.append((*point, axis, axis * (grid.columns + 1) + line, outward))
     table = np.array(rows)
     axes, numbers, outwards = table[:, 2:].T.astype(int)
-    return Stations(table[:, :2], axes, numbers, outwards)
+    crowded = np.abs((table[:, :2] % 1).sum(axis=1) - 0.5) < 0.25
+    centres = np.array([grid.row_column(cell)[::-1] for cell in range(grid.cell_count)]) + 0.5
+    beside = np.abs(table[:, :2] - centres[:, None]).max(axis=2) < 0.51
+    borders = tuple(
+        slice(*np.searchsorted(numbers, (line, line + 1))) for line in set(numbers[outwards != 0])
+    )
+    return Stations(table[:, :2], axes, numbers, outwards, crowded, beside, borders)
 
 
 def measure_lines(
@@ -74,7 +83,9 @@ def measure_lines(
     # A slight preference for the nearer of two lines.
     window = (near * (1 - 0.6 * (OFFSETS_PX / (reach * CELL_PX)) ** 2)).astype(np.float32)
     if light_ink is None:
-        dark, light = ((ridges(greys[inner], way) * window).max(axis=1) for way in (False, True))
+        # Mid-side, the paper between a line and a piece can pass for a line of the other kind.
+        ends = greys[inner & ~stations.crowded]
+        dark, light = ((ridges(ends, way) * window).max(axis=1) for way in (False, True))
         light_ink = bool(quantile(light, 0.6) > 1.15 * quantile(dark, 0.6))
     ridge = ridges(greys, light_ink)
     peak = (ridge * window).argmax(axis=1)
@@ -115,7 +126,7 @@ def measure_lines(
         offset=(centre + OFFSETS_PX[0]) / CELL_PX * np.where(inwards, -1, 1),
         found=found & in_view,
         inked=inked & in_view,
-        ridged=(ridge > faintest) & in_view[:, None],
+        ridge=ridge * ((ridge > faintest) & in_view[:, None]),
         change=change * in_view[:, None],
         light_ink=light_ink,
         contrast=contrast,

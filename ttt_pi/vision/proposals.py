@@ -9,6 +9,7 @@ import numpy as np
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import median
+from ttt_pi.vision.cards import patch_outlines
 from ttt_pi.vision.crossings import crossing_quads
 from ttt_pi.vision.lattice import Lattice, transform
 from ttt_pi.vision.pyramid import Array, Pyramid
@@ -72,6 +73,8 @@ def _outlines(image: Array) -> Iterator[tuple[Array, Array]]:
     yield fine, _quads(_contours(fine), fine.size)
     for mask in (fine, dark, light):
         yield mask, crossing_quads(mask)
+    cards = _quads(patch_outlines(image), fine.size)
+    yield from ((mask, cards) for mask in (fine, light))
 
 
 def _contours(mask: Array) -> list[Array]:

@@ -84,7 +84,10 @@ def fit_rims(
     by_ray = (len(radii), RAYS)
     pixel = 1 / (radii * lattice.pitch_px)[:, None]  # in radii
     colours, across, visible = _along_rays(pyramid, lattice, centres, radii)
-    face, around = (_mean(colours, reaches).reshape(*by_ray, 3) for reaches in (FACE, AROUND))
+    face, around = (
+        cv2.reduce(colours[:, reaches], 1, cv2.REDUCE_AVG).reshape(*by_ray, 3)
+        for reaches in (FACE, AROUND)
+    )
     level = grey(face) + DARK_FLOOR
     lightness, *hues = cv2.split(cv2.transform(colours, LIGHTNESS_AND_HUE))
 
@@ -158,10 +161,11 @@ def _along_rays(
     return cv2.addWeighted(left, 0.5, right, 0.5, 0), across, pyramid.holds(rim[:, ::2], 1.0)
 
 
-def _mean(planes: Array, reaches: slice) -> Array:
+def _mean(plane: Array, reaches: slice) -> Array:
     """Over these reaches, which stay as an axis of length one."""
-    first, *others = (planes[:, reach, None] for reach in range(reaches.start, reaches.stop))
-    return np.asarray(sum(others, first) / (1 + len(others)))
+    weights = np.zeros((len(REACHES), 1), np.float32)
+    weights[reaches] = 1 / (reaches.stop - reaches.start)
+    return np.asarray(plane @ weights)
 
 
 def _above_noise(change_of_hue: Array, grain: Array) -> Array:

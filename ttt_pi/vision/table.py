@@ -1,5 +1,7 @@
 """Reads one frame: the board, its pieces and the spares, or the reason why it cannot."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from ttt_pi.game.colour import EMPTY
@@ -14,9 +16,10 @@ from ttt_pi.vision.cells import (
     survey,
     widely_hidden,
 )
-from ttt_pi.vision.discs import Disc, as_pieces, find_discs
+from ttt_pi.vision.discs import find_discs
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.large.still import is_large, read_large
+from ttt_pi.vision.pieces import Disc, as_pieces
 from ttt_pi.vision.pyramid import Pyramid
 from ttt_pi.vision.reading import Frame, Pixel, Reading, Status
 from ttt_pi.vision.refusals import Refusal, explain_no_board
@@ -83,7 +86,7 @@ def describe(fit: Fit, found: list[Disc] | Refusal) -> Reading:
 
 def _lines_px(fit: Fit) -> tuple[tuple[Pixel, ...], ...]:
     grid = fit.lattice.grid
-    corners = np.dstack(np.meshgrid(np.arange(grid.columns + 1), np.arange(grid.rows + 1)))
+    corners = np.indices((grid.columns + 1, grid.rows + 1)).T
     pixels = fit.lattice.to_pixels(corners)
     lines = pixels.tolist() + pixels.swapaxes(0, 1).tolist()
     return tuple(tuple((x, y) for x, y in line) for line in lines)
@@ -113,7 +116,11 @@ def _first_refusal(surface: Surface) -> Refusal | None:
     }
     for reason, cells in faults.items():
         if cells:
-            numbers = ", ".join(str(cell + 1) for cell in sorted(cells))
-            status = Status.OBSTRUCTED if reason == COVERED else Status.UNSURE
-            return Refusal(status, reason.format(f"cell{'s' * (len(cells) > 1)} {numbers}"))
+            return refusal_for(reason, cells)
     return None
+
+
+def refusal_for(reason: str, cells: Collection[int]) -> Refusal:
+    numbers = ", ".join(str(cell + 1) for cell in sorted(cells))
+    status = Status.OBSTRUCTED if reason == COVERED else Status.UNSURE
+    return Refusal(status, reason.format(f"cell{'s' * (len(cells) > 1)} {numbers}"))
