@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ttt_pi.motion.design import GANTRY, PRESETS, SCARA
+from ttt_pi.motion.design import GANTRY, LONG_SCARA, PRESETS, SCARA
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmFit, ArmModel, ServoFit, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.shaping import STEP_S, profile
 from ttt_pi.motion.stations import grip_offset
+from ttt_pi.sim.servo import Servo, ServoWear
 
 points = st.tuples(st.floats(-85, 85), st.floats(-45, 45))
 LAYOUT = Layout()
@@ -99,3 +100,19 @@ def test_shaping_leaves_little_ringing_across_the_band(hertz, damping):
 
 def test_an_unshaped_stroke_does_ring():
     assert ringing_left(profile(0.3), 4, 0.2) > 0.1
+
+
+@pytest.mark.parametrize("proven", [True, False])
+def test_taking_up_its_backlash_leaves_the_loosest_long_arm_still(proven):
+    fit = replace(ArmFit.ideal(LONG_SCARA), servos=(ServoFit(backlash_deg=1.9),) * 3)
+    planner = Planner(ArmModel(LONG_SCARA, fit), LAYOUT, proven)
+    hover = planner.hover_over(planner.stations.at((168, -168)))
+    pulses_us = planner.travel(hover, hover, carrying=True)[:, 0] * LONG_SCARA.tick_us
+    start_deg = (pulses_us[0] - 1500) * 0.09 - 0.9
+    shoulder = Servo(ServoWear(backlash_deg=1.8), 300, start_deg, np.random.default_rng(0))
+    angles_deg = []
+    for pulse_us in [*pulses_us, *[pulses_us[-1]] * 100]:
+        shoulder.receive(pulse_us)
+        shoulder.step(STEP_S, ringing_hz=2.05, damping=0.2)
+        angles_deg.append(shoulder.angle_deg)
+    assert math.radians(np.ptp(angles_deg[-100:])) * LONG_SCARA.reach_mm < 0.5

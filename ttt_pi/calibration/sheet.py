@@ -43,7 +43,7 @@ def dot_places_mm(scale: int = 1) -> Floats:
 def has_room_at(point_mm: Point, piece_diameter_mm: float, scale: int) -> bool:
     """Whether a piece there would lie on plain paper, clear of the dots."""
     nearest_mm = np.linalg.norm(dot_places_mm(scale) - point_mm, axis=1).min()
-    is_clear = nearest_mm >= (piece_diameter_mm + DOT_MM * scale) / 2 + DOT_CLEARANCE_MM
+    is_clear = nearest_mm >= piece_diameter_mm / 2 + (DOT_MM / 2 + DOT_CLEARANCE_MM) * scale
     return bool(is_clear and np.all(np.abs(point_mm) <= np.multiply(PAPER_MM, scale)))
 
 

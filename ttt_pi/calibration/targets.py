@@ -12,7 +12,7 @@ from ttt_pi.game.colour import Colour
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
 
-NUDGES_MM = sorted(product(range(-12, 13, 4), repeat=2), key=lambda nudge: math.hypot(*nudge))
+NUDGES_MM = sorted(product(range(-24, 25, 4), repeat=2), key=lambda nudge: math.hypot(*nudge))
 
 
 def spread_targets(

@@ -76,7 +76,7 @@ class Planner:
         swung = self._leave(strokes, start, above, carrying, ringing_hz)
 
         level = np.where(self._lowers, above, goal.ticks)
-        strokes.add(level, profile(0), swung)
+        swung = self._take_up(strokes, level, swung)
         descent = self._stroke(level, goal.ticks, self._ringing_of(self._lowers))
         heights_mm = self._poses(level, goal.ticks, descent)[:, 2]
         contact = int(np.argmax(heights_mm <= self.layout.piece_height_mm))
@@ -104,9 +104,10 @@ class Planner:
         return strokes.finish()
 
     def to_park(self, start: Station) -> Trajectory:
-        """Leaves a station empty-handed. Ringing does no harm in the park, so it is not shaped."""
-        strokes = _Strokes(start.ticks)
-        self._leave(strokes, start, self.park.ticks, carrying=False, ringing_hz=None)
+        """Leaves a station empty-handed. Only a long arm would still ring at its next station."""
+        strokes, design = _Strokes(start.ticks), self.model.design
+        ringing_hz = design.ringing_hz if design.leverage > 1 else None
+        self._leave(strokes, start, self.park.ticks, carrying=False, ringing_hz=ringing_hz)
         return strokes.finish()
 
     def glide(self, start: Floats, goal: Floats) -> Trajectory:
@@ -136,6 +137,18 @@ class Planner:
         run_up = np.maximum((goal.ticks - goal.above) * goal.sides * self._lowers, take_up)
         arrives_on_side = ~self._lowers & ((goal.ticks - start.ticks) * goal.sides >= take_up)
         return np.where(arrives_on_side, goal.ticks, goal.ticks - goal.sides * run_up)
+
+    def _take_up(self, strokes: _Strokes, target: Floats, at_step: int) -> int:
+        """Crosses the backlash at once, which moves nothing. Returns when the tool last swings."""
+        design, start = self.model.design, strokes.end
+        if design.leverage <= 1 or np.array_equal(start, target):
+            strokes.add(target, profile(0), at_step)
+            return at_step
+        # The little that is left would set a long arm ringing by millimetres, so it is shaped.
+        play = self.model.servo_values("backlash_deg") / self.model.servo_values("gain")
+        play = np.maximum(0, play - TAKE_UP_DEG) / design.degrees_per_tick
+        strokes.add(start + np.clip(target - start, -play, play), profile(0), at_step)
+        return strokes.add(target, self._stroke(strokes.end, target, design.ringing_hz), at_step)
 
     def _leave(
         self,
