@@ -52,7 +52,7 @@ class Board:
             arms[:, :-1, RIGHT] + arms[:, 1:, LEFT],
             arms[:-1, :, DOWN] + arms[1:, :, UP],
         )
-        return np.asarray(level[:-1] + level[1:] + upright[:, :-1] + upright[:, 1:]).ravel() / 8
+        return np.ravel((level[:-1] + level[1:] + upright[:, :-1] + upright[:, 1:]) / 8)
 
     @cached_property
     def faintest_arm(self) -> Array:

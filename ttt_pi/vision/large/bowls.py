@@ -3,11 +3,13 @@
 import cv2
 import numpy as np
 
+from ttt_pi.vision.arrays import grey, norm
 from ttt_pi.vision.circles import edge_directions
 from ttt_pi.vision.large.ruling import CELL_PX
 from ttt_pi.vision.large.stones import Circles
 from ttt_pi.vision.large.surface import REACH, Surface, to_pixels, warmth
 from ttt_pi.vision.pyramid import Array
+from ttt_pi.vision.rims import DIRECTIONS
 
 RADII = np.arange(1.7, 4.5, 0.2)  # in cells, as are all lengths here
 WALL = 0.8  # how far beyond its lip a bowl may hide the board
@@ -38,7 +40,11 @@ def under_bowl(surface: Surface, points: Array) -> Array:
 def _holds_stones(surface: Surface, centre: Array, radius: float, point: Array) -> bool:
     """Judged on the side towards the point, which is in view. Knuckles are warmer than stones."""
     inside = surface.discs(centre[None], radius - 0.3) & surface.discs(point[None], 1.5)
-    if radius < RADII[0] - BIN or not inside.any() or surface.busy[inside].mean() < HEAPED:
+    if (
+        radius < RADII[0] - BIN / 2 - 0.01
+        or not inside.any()
+        or surface.busy[inside].mean() < HEAPED
+    ):
         return False
     paper = surface.paper_at(point[None, None])[0, 0]
     return bool(warmth(surface.wiped[inside].mean(axis=0)) < max(0.05, warmth(paper) - 0.2))
@@ -60,8 +66,15 @@ def in_heaps(surface: Surface, circles: Circles, rows: list[int]) -> Array:
     busy = surface.at(rings, surface.busy) & free
     # A tray's edge passes on one side only.
     quarters = busy.reshape(len(rows), 3, 4, -1).sum(axis=(1, 3))
+    cluttered = (busy.sum(axis=1) > 0.42 * free.sum(axis=1)) & ((quarters > 2).sum(axis=1) > 2)
+    # A tray of the stone's own colour lies nearly all round it, and other stones only in part.
+    face = circles.face[rows, None]
+    unlike = norm(surface.at(centres[:, None] + 1.35 * circles.radius * DIRECTIONS) - face)
+    alike, ground = unlike < 0.08 * grey(face) + 4, unlike > 0.16 * grey(face) + 4
+    free = circles.free[rows]
+    count = (alike & free).sum(axis=1)
     return np.asarray(
-        (busy.sum(axis=1) > 0.42 * free.sum(axis=1)) & ((quarters > 2).sum(axis=1) > 2)
+        cluttered | (count > 4) & ((ground & free).sum(axis=1) > 0.3 * free.sum(axis=1))
     )
 
 

@@ -33,7 +33,7 @@ def find_crowd(pyramid: Pyramid) -> Ruling | None:
     if not is_viewable(ruling.lattice):
         return None
     # Where bare crossings lie past the stones, they belong to the board as well.
-    meets = ruling.arms.sum(axis=2) >= 3
+    meets = ruling.meets
     before, after = ([meets[:, end].mean() > 0.3, meets[end].mean() > 0.3] for end in (0, -1))
     return ruling.part(1 - np.array(before), high - low + 1 + np.array(after))
 

@@ -10,7 +10,17 @@ from ttt_pi.vision.arrays import grey, median
 from ttt_pi.vision.large.board import CLOSE, Board, settle
 from ttt_pi.vision.large.growth import is_viewable
 from ttt_pi.vision.large.rounds import PLAIN_CIRCLE, find_rounds
-from ttt_pi.vision.large.ruling import DOWN, LEFT, RIGHT, UP, Ruling, crossings, measure, spanning
+from ttt_pi.vision.large.ruling import (
+    DOWN,
+    LEFT,
+    RIGHT,
+    UP,
+    Ruling,
+    adjust,
+    crossings,
+    measure,
+    spanning,
+)
 from ttt_pi.vision.large.surface import Surface
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
@@ -70,7 +80,8 @@ def _completed(
     for low in np.array(list(product(*map(range, missing + 1)))):
         window = shows[low[1] : low[1] + wanted[1] + 1, low[0] : low[0] + wanted[0] + 1]
         if min(window.mean(axis=0).min(), window.mean(axis=1).min()) > 0.55:
-            places.append(spanning(board.ruling.lattice, low, low + wanted))
+            place = spanning(board.ruling.lattice, low, low + wanted)
+            places.append(adjust(measure(pyramid, place)).lattice)
     return places
 
 
@@ -127,7 +138,8 @@ def explain_misfit(pyramid: Pyramid, found: Ruling, grid: Grid) -> Refusal:
         arms[side][:, arm ^ 1].mean() > 0.3 and not _leads_on(arms[side], arm)
         for side, arm in SIDES
     )
-    ends &= min(rows, columns) >= 4 and bool((arms.sum(axis=2) >= 3).mean() > 0.3)
+    ends &= min(rows, columns) >= 4 and bool(found.meets.mean() > 0.3)
+    ends &= rows == columns or grid.rows != grid.columns
     if ends or min(rows, columns) > max(grid.rows, grid.columns) + 1:
         return wrong_size(lines, grid)
     if not pyramid.holds(lines.to_pixels(lines.outline(1.2))).all():

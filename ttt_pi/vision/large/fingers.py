@@ -3,13 +3,14 @@
 import numpy as np
 
 from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm
+from ttt_pi.vision.large.rounds import CLEAR_CIRCLE
 from ttt_pi.vision.large.stones import Circles
 from ttt_pi.vision.large.surface import Surface, warmth
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.rims import DIRECTIONS
 
 ROUNDEST = 0.7  # the score of a fingertip's circle
-AS_WARM, WARMER = 0.05, 0.12  # than the warmest stone of its colour
+AS_WARM, WARMER = 0.08, 0.12  # than the warmest stone of its colour
 SIDEWAYS = DIRECTIONS[:, ::-1] * (1, -1)
 # In radii, for a finger that comes from each direction: spots along it, and on each side of it.
 ALONG = np.array([reach * DIRECTIONS for reach in (1.0, 1.4, 1.9, 2.4, 2.9)])
@@ -47,5 +48,8 @@ def fingertips(surface: Surface, circles: Circles) -> Array:
     warmest = np.where(fellows, warm, -np.inf).max(axis=1, initial=-np.inf)
     warmer = warm[rows] - np.where(fellows.any(axis=1), warmest, 0)
     found = np.zeros(len(warm), bool)
-    found[rows] = (strip & (warmer > AS_WARM)) | (fellows.any(axis=1) & (warmer > WARMER))
+    found[rows] = (strip & (warmer > AS_WARM)) | (
+        fellows.any(axis=1)
+        & (warmer > WARMER * np.where(circles.score[rows] > CLEAR_CIRCLE, 1.5, 1))
+    )
     return found

@@ -22,13 +22,15 @@ SMALLEST_PITCH_PX = 7
 def find_rulings(pyramid: Pyramid) -> Iterator[Ruling]:
     """Each grid in the frame, cut to its outermost visible lines."""
     found: list[Lattice] = []
+    shown = 0.0
     for seeds in find_seeds(pyramid):
         fresh = (seed for seed in seeds if not any(_explains(lattice, seed) for lattice in found))
         for seed in islice(fresh, MOST_TRIES):
             if ruling := grow(pyramid, seed):
                 found.append(ruling.lattice)
+                shown = max(shown, share_of_frame(ruling.lattice) * ruling.meets.mean())
                 yield ruling
-        if any(share_of_frame(lattice) > MOST_OF_FRAME for lattice in found):
+        if shown > MOST_OF_FRAME / 2:
             return
 
 
@@ -80,7 +82,7 @@ def is_viewable(lattice: Lattice) -> bool:
 
 def _is_even(ruling: Ruling) -> bool:
     """Lines twice too close together fit a board too, but every other one is missing."""
-    meets = ruling.arms.sum(axis=2) >= 3
+    meets = ruling.meets
     halves = [[counts[0::2].mean(), counts[1::2].mean()] for counts in (meets.sum(0), meets.sum(1))]
     return bool((np.min(halves, axis=1) > 0.3 * np.max(halves, axis=1)).all())
 
@@ -88,7 +90,7 @@ def _is_even(ruling: Ruling) -> bool:
 def _bounds(ruling: Ruling) -> tuple[Array, Array, Array] | None:
     """The first and last crossings, and for each, by axis, whether the lines plainly end there."""
     arms = ruling.arms
-    meets = arms.sum(axis=2) >= 3
+    meets = ruling.meets
     if np.count_nonzero(meets) < 3:
         return None
     columns = _span(meets, arms[..., LEFT], arms[..., RIGHT])

@@ -12,7 +12,7 @@ from ttt_pi.vision.reading import Piece
 from ttt_pi.vision.rims import fit_rims
 
 SPARE_CIRCLE, SURE_SPARE = 0.5, 0.72  # scores
-WELL_FITTED = 0.7  # the share of a rim
+PARTLY_FITTED, WELL_FITTED = 0.3, 0.7  # shares of a rim
 SIZE_TOLERANCE = 0.17
 TOP = 0.09  # cells from where a flat stone is widest up to its top
 
@@ -33,9 +33,9 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
     rows = np.flatnonzero(spare)
     if not len(rows):
         return []
-    heaped = rows[in_heaps(surface, circles, rows.tolist())]
-    by_a_heap = distances(circles.centre[rows], circles.centre[heaped]) < 3 * circles.radius
-    return list(rows[~by_a_heap.any(axis=1)].tolist())
+    heaped = in_heaps(surface, circles, rows.tolist())
+    near = distances(circles.centre[rows], circles.centre[rows]) < 4 * circles.radius
+    return list(rows[~heaped & (2 * (near & heaped).sum(axis=1) < near.sum(axis=1))].tolist())
 
 
 def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> Array:
@@ -48,9 +48,9 @@ def _fit(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> tuple
         return centres, np.zeros(0, bool)
     lean = board.lattice.lean(centres)
     tops = centres - TOP * lean
-    rims = fit_rims(pyramid, board.lattice, tops, np.full(len(tops), radius), lean, (0.2, 0.12))
-    fitted = (rims.support() > WELL_FITTED) & (np.abs(rims.radius / radius - 1) < SIZE_TOLERANCE)
-    return np.where(fitted[:, None], rims.centre, tops), fitted
+    rims = fit_rims(pyramid, board.lattice, tops, np.full(len(tops), radius), lean, (0.3, 0.14))
+    support = rims.support() * (np.abs(rims.radius / radius - 1) < SIZE_TOLERANCE)
+    return np.where(support[:, None] > PARTLY_FITTED, rims.centre, tops), support > WELL_FITTED
 
 
 def as_pieces(

@@ -28,6 +28,7 @@ from ttt_pi.vision.refusals import Refusal
 
 ASTRIDE = 0.43  # cells from its point, along a row or a column, past which a stone is on none
 IN_SHADE = 0.04  # the depth of a line that shows a dark point to be bare
+LEAST_PITCH_PX = 13  # below this, lines blur away in a hole among stones, and it looks white
 MOST_NAMED = 6
 
 
@@ -44,10 +45,14 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     plain = np.where(
         shown > 0.5, despite_lines, np.where(circles.stands_out, SOME_CIRCLE, CLEAR_CIRCLE)
     )
+    possible &= (
+        (shown < 1) | (circles.colour == Colour.BLACK) | ~signs.crossed_plainly(surface)[point]
+    )
     stone = possible & (score > plain)
-    # Only its neighbours excuse a poor rim on a stone that stands out.
-    neighbours = (distances(circles.centre, circles.centre[stone]) < 1.2).sum(axis=1) - 1
-    stone &= (score > PLAIN_CIRCLE) | (neighbours >= 2)
+    # Only its neighbours excuse a poor rim on a black stone.
+    apart = distances(circles.centre, circles.centre[stone])
+    hemmed_in = ((apart > 0.7) & (apart < 1.2)).sum(axis=1) >= 2
+    stone &= (score > PLAIN_CIRCLE) | (hemmed_in & (circles.colour == Colour.BLACK))
 
     faint = possible & ~stone & (circles.colour == Colour.WHITE) & ~circles.is_dazzled
     # It must be about as round as the other white stones, and rounder than the flaws of bare board.
@@ -55,6 +60,7 @@ def place_stones(surface: Surface, circles: Circles) -> dict[int, int]:
     fellows = median(score[whites]) * (0.7 if median(circles.stands_out[whites]) else 0.4)
     flaws = score[(off < ASTRIDE) & (shown > 0.75) & ~stone]
     faint &= score > max(SOME_CIRCLE, fellows, 1.3 * median(flaws) * (len(flaws) > 5))
+    faint &= _local_pitch_px(board)[point] > LEAST_PITCH_PX
     if board.on_crossings:
         clear = faint & (shown <= 0.25)
         faint = clear | (faint & (shown <= 0.5) & (score > FAINT_CIRCLE) & (clear.sum() >= 3))
@@ -92,8 +98,15 @@ def unclear_points(
                 & (signs.lines_through(surface, 4).max(axis=1) > IN_SHADE)
                 & (roundness < FAINT_CIRCLE)
             )
-            unclear = (hidden | unlike & (board.faintest_arm.ravel() < BOLD)) & ~shaded
+            shaded &= ~_beside(occupied, board.lattice.grid)  # where a black stone may show no rim
+            unclear = (
+                hidden | unlike & ((board.faintest_arm.ravel() < BOLD) | (crisp < 1))
+            ) & ~shaded
         unclear |= roundness > np.where(crisp > 0.5, CLEAR_CIRCLE, doubtful)
+        if not white_shows:  # the shadows of a white stone and its neighbours can pass for lines
+            unclear |= (
+                roundness > (FAINT_CIRCLE if len(whites) else PLAIN_CIRCLE)
+            ) & ~signs.crossed_plainly(surface)
     else:
         # In a cell there are no lines to vouch that a faint circle is nothing.
         if not whites.any() and (
@@ -134,6 +147,19 @@ def _on_points(board: Board, circles: Circles, off: Array) -> Array:
 
 def _crossings_shown(surface: Surface) -> Array:
     return np.asarray(np.minimum(surface.board.lines_shown, 0.25 + signs.inked_middles(surface)))
+
+
+def _local_pitch_px(board: Board) -> Array:
+    """At each point, the shorter of the steps to the next row and to the next column."""
+    here, *beside = board.lattice.to_pixels(
+        board.lattice.cell_centres() + np.array([[(0, 0)], [(1, 0)], [(0, 1)]])
+    )
+    return np.asarray(np.linalg.norm(np.array(beside) - here, axis=2).min(axis=0))
+
+
+def _beside(points: Array, grid: Grid) -> Array:
+    mask = points.reshape(grid.rows, grid.columns).astype(np.uint8)
+    return np.ravel(cv2.dilate(mask, np.ones((3, 3), np.uint8)) > 0)
 
 
 def _two_touch(points: Array, grid: Grid) -> bool:

@@ -15,7 +15,7 @@ from ttt_pi.vision.large.points import (
     stray_points,
     unclear_points,
 )
-from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, find_rounds
+from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, WHOLE_CIRCLE, find_rounds
 from ttt_pi.vision.large.ruling import crossings
 from ttt_pi.vision.large.stones import distances, weigh
 from ttt_pi.vision.large.surface import Surface
@@ -61,7 +61,11 @@ def examine(
     poor = board.lines_shown <= 0.5
     poor[list(placed)] = circles.score[list(placed.values())] < CLEAR_CIRCLE
     suspects = np.union1d(unclear, np.flatnonzero(poor))
+    whole = circles.foot[circles.score > WHOLE_CIRCLE]
+    suspects = suspects[(distances(places[suspects], whole) > 0.5).all(axis=1)]
     hidden = suspects[under_bowl(surface, places[suspects])].tolist()
+    if (distances(places[hidden], places[[p for p in placed if p not in hidden]]) < 1.5).any():
+        hidden = []  # the curve of a group of stones is no bowl
     if hidden and not (allow_bowl and len(hidden) <= MOST_HIDDEN):
         return Refusal(Status.OBSTRUCTED, "a bowl stands over the edge of the board: move it away")
     placed = {point: row for point, row in placed.items() if point not in hidden}

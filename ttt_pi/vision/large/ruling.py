@@ -51,6 +51,11 @@ class Ruling:
     def arms(self) -> Array:
         return self.seen[..., :4]
 
+    @property
+    def meets(self) -> Array:
+        """The crossings at which lines are seen to meet."""
+        return np.asarray(self.arms.sum(axis=2) >= 3)
+
     def part(self, low: Array, high: Array) -> "Ruling":
         """From one crossing (column, row) to another, numbered afresh."""
         window = np.s_[low[1] : high[1] + 1, low[0] : high[0] + 1]
@@ -78,7 +83,7 @@ def measure(pyramid: Pyramid, lattice: Lattice, reach: float = 0.3) -> Ruling:
         np.dstack([row[..., :2], column[..., :2].swapaxes(0, 1), row[..., 2], column[..., 2].T])
         for row, column in zip(rows, columns, strict=True)
     )
-    depth *= pyramid.holds(lattice.to_pixels(crossings(lattice)[:, :, None] + STATIONS))
+    depth[~pyramid.holds(lattice.to_pixels(crossings(lattice)[:, :, None] + STATIONS))] = 0
     lined = depth > max(median(depth[depth > 0]), FAINTEST)
     return Ruling(lattice, depth, offset, median(grain[lined]))
 

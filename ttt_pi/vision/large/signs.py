@@ -53,6 +53,13 @@ def lines_through(surface: Surface, reach_px: int) -> Array:
     return np.column_stack(depths)
 
 
+def crossed_plainly(surface: Surface) -> Array:
+    ruling = surface.board.ruling
+    return np.asarray(
+        lines_through(surface, 4).min(axis=1) > 0.2 * median(ruling.depth[ruling.seen])
+    )
+
+
 def cut_sides(board: Board, occupied: Array) -> Array:
     """Cells with a side that is hidden, though no stone stands beside it."""
     arms, grid = board.arms, board.lattice.grid

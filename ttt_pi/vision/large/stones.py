@@ -56,6 +56,7 @@ def weigh(surface: Surface, rounds: Rounds) -> Circles:
 
     colour = _colours(faces, paper, np.where(free, lightness(inner, around), np.inf))
     colour[~_is_neutral(face, paper, colour, score)] = ""
+    colour[(grey(face) > 0.92 * CLIPPED) & _fades_away(surface, centre, radius, face, paper)] = ""
     rooted = ((norm(around - face[:, None]) < 0.3 * contrast[:, None]) & free).sum(axis=1) > 3
     open_ended = rooted & (contrast > 0.1 * grey(paper)) & (score < WHOLE_CIRCLE)
     unevenness = quantile(norm(faces - face[:, None]), 0.7) / (grey(np.maximum(face, paper)) + 1)
@@ -101,15 +102,31 @@ def _colours(faces: Array, paper: Array, ratios: Array) -> Array:
     `ratios` are of the face to that ground, ray by ray, and infinite where a neighbour hides it.
     """
     levels = np.sort(lightness(faces, paper[:, None]), axis=1)
-    darkest, level = levels[:, len(FACE) // 6], levels[:, 2 * len(FACE) // 5]
+    darkest, level, lightest = (levels[:, round(share * len(FACE))] for share in (0.15, 0.4, 0.72))
     free = np.isfinite(ratios).sum(axis=1)
     beside = np.where(free > 2, pick(np.sort(ratios, axis=1), 2 * free // 5), level)
     light = quantile(grey(faces), 0.5) > 0.9 * grey(paper)
-    black = (level < 0.42) | ((level < 0.58) & (beside < 0.8)) | ((level < 0.75) & (beside < 0.75))
+    black = (
+        (level < 0.42)
+        | ((level < 0.58) & (beside < 0.8))
+        | ((level < 0.75) & (beside < 0.75) & (lightest < 0.85))
+    )
     white = (level > 0.85) | ((level > 0.58) & (beside > 0.88)) | ((level > 0.72) & light)
+    white |= (level > 0.66) & (lightest > 0.92)  # a dome, lit from one side
     white &= beside > 0.66
     white &= darkest > 0.52  # a black stone may mirror a window, but not all over
     return np.where(black, Colour.BLACK.value, np.where(white, Colour.WHITE.value, ""))
+
+
+def _fades_away(surface: Surface, centre: Array, radius: float, face: Array, paper: Array) -> Array:
+    """A stone ends at its rim. The lamp's reflection fades away all round."""
+    near, far = (
+        grey(surface.at(centre[:, None] + reach * radius * DIRECTIONS[::2]))
+        for reach in (1.25, 1.9)
+    )
+    rise = grey(face)[:, None] - far
+    halo = (near - np.maximum(far, 0.9 * grey(paper)[:, None]) > 0.17 * rise) & (rise > 0.1 * far)
+    return np.asarray(halo.mean(axis=1) > 0.85)
 
 
 def _is_neutral(face: Array, paper: Array, colour: Array, score: Array) -> Array:

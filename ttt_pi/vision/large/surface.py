@@ -123,7 +123,7 @@ class Surface:
 
     def _gaps(self) -> Array:
         """About each crossing, the colour in the middles of the cells, which no stone covers."""
-        rows, columns = np.indices(np.subtract(self.board.arms.shape[:2], 1)) + 1
+        rows, columns = np.indices(self.board.arms.shape[:2])[:, 1:, 1:]
         steps = 0.08 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
         spots = self.at(np.dstack([columns, rows])[:, :, None] + steps, self.picture)
         middles = cv2.medianBlur(quantile(spots, 0.75, axis=2).astype(np.float32), 3)
