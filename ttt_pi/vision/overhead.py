@@ -50,7 +50,8 @@ class Overhead:
     def hidden_by(self, points_mm: Points) -> Points:
         """The places on the table that are behind these points in the air."""
         eye_mm = self._eye_mm[:2]
-        return eye_mm + (points_mm[..., :2] - eye_mm) * self.enlargement(points_mm[..., 2:])
+        from_eye_mm = (points_mm[..., :2] - eye_mm) * self.enlargement(points_mm[..., 2:])
+        return np.asarray(eye_mm + from_eye_mm)
 
     def cells(self, places_mm: Points) -> NDArray[np.int32]:
         return np.asarray(np.rint((places_mm + self._half_mm) / CELL_MM), dtype=np.int32)
