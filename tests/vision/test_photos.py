@@ -1,4 +1,3 @@
-import cv2
 import numpy as np
 import pytest
 
@@ -19,22 +18,10 @@ def test_reads_each_still_as_labelled(label):
     assert (reading.status, reading.cells) == (label["status"], label.get("cells", ""))
 
 
-def test_invents_no_spare_and_misses_at_most_one_white():
-    for label in photos.stills():
-        if "spares" in label:
-            found = spare_counts(photos.original(label["file"])[1])
-            assert found["B"] == label["spares"]["B"]
-            assert label["spares"]["W"] - found["W"] in (0, 1)
-
-
-@pytest.mark.xfail(
-    cv2.__version__.startswith("4."),
-    reason="with OpenCV 4.6, two white spares that overlap pencil rings on white paper are missed",
-)
-def test_counts_the_spares_in_nine_stills_of_ten():
+def test_counts_the_spares_in_every_clear_still():
     clear = [label for label in photos.stills() if "spares" in label]
-    right = [spare_counts(photos.original(label["file"])[1]) == label["spares"] for label in clear]
-    assert np.mean(right) >= 0.9
+    found = {label["file"]: spare_counts(photos.original(label["file"])[1]) for label in clear}
+    assert found == {label["file"]: label["spares"] for label in clear}
 
 
 def test_spoiled_copies_are_read_and_never_misread():

@@ -58,6 +58,28 @@ def test_cell_1_stays_cell_1_while_a_hand_turns_the_board(table, watcher, step_d
     assert not sight.turn_assumed
 
 
+def test_a_shaking_camera_is_followed_without_drift(table, watcher):
+    frame = table.photo()
+    watcher.see(frame)
+    for step in range(1, 9):
+        motion = cv2.getRotationMatrix2D((300, 200), 0.4 * step, 1)
+        shaken = cv2.warpAffine(frame, motion, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+        reading = watcher.see(shaken).reading
+        true_px = cv2.transform(table.centres_px()[None], motion)[0]
+        assert reading.cells == table.cells
+        assert np.abs(reading.centres_px - true_px).max() < 0.4
+
+
+def test_a_move_is_read_as_soon_as_the_moving_hand_is_off_the_board(table, watcher):
+    watcher.see(table.photo())
+    for y_mm in (0, -10, -20):
+        reading = watcher.see(with_hand(table, (0, y_mm)).photo()).reading
+        assert reading.status is Status.OBSTRUCTED
+        assert "8" in reading.reason
+    played = table.but(cells="B.W.B..WW")
+    assert watcher.see(with_hand(played, (0, -65)).photo()).reading.cells == played.cells
+
+
 def test_an_unseen_turn_near_45_degrees_is_an_assumption_that_can_be_flipped(table, watcher):
     watcher.see(table.photo())
     watcher.interrupt()

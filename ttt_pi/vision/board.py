@@ -110,7 +110,8 @@ def merit(fit: Fit | None) -> float:
     if fit is None:
         return 0.0
     sides = fit.seen[fit.lines.stations.outward == 0].reshape(-1, STATIONS_PER_CELL)
-    inner, anywhere = np.average(sides.mean(axis=0), weights=UNCROWDED), 1 - fit.missing.mean()
+    inner = (sides @ UNCROWDED).sum() / (len(sides) * UNCROWDED.sum())
+    anywhere = 1 - np.count_nonzero(fit.missing) / len(fit.missing)
     crookedness, faintness = np.abs(fit.bends).mean(), max(CLEAR_CONTRAST - fit.lines.contrast, 0)
     return float(0.75 * inner + 0.25 * anywhere - 4 * crookedness - 1.5 * faintness)
 

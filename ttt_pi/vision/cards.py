@@ -1,4 +1,4 @@
-"""Outlines of patches of one hue, for a card whose lines are too faint or crowded to close a cell."""
+"""Outlines of patches of one hue, for a card with lines too faint or crowded to close a cell."""
 
 import cv2
 import numpy as np
@@ -14,9 +14,7 @@ BRUSH = np.ones((3, 3), np.uint8)
 
 def patch_outlines(image: Array) -> list[Array]:
     """Contours in the picture's pixels. No shadow cuts one, since a shadow keeps the hue."""
-    hues = cv2.blur(chroma(cv2.pyrDown(image).astype(np.float32)), (2, 2)).reshape(
-        (image.shape[0] + 1) // 2, -1, 3
-    )
+    hues = cv2.blur(chroma(cv2.pyrDown(image).astype(np.float32)), (2, 2))
     hues -= quantile(hues[::4, ::4].reshape(-1, 3), 0.5, axis=0)
     outlines = {}
     for plane in cv2.split(hues):

@@ -74,8 +74,8 @@ def covered_cells(surface: Surface) -> list[int]:
     )
     if lines.inked[border].any() and not (hidden & border).any():
         # Nothing has come in over the border, so a line between two pieces is only crowded.
-        occupied = [disc.cell(fit.lattice.grid) for disc in surface.discs if disc.certain]
-        hidden &= stations.beside[list({*occupied} - {None})].sum(axis=0) < 2
+        cells = {disc.cell(fit.lattice.grid) for disc in surface.discs if disc.certain}
+        hidden &= stations.beside[[cell for cell in cells if cell is not None]].sum(axis=0) < 2
     crossed = beside_gaps(fit, hidden)
     foreign, bare = (
         surface.by_cell(mask).mean(axis=(1, 2)) for mask in (surface.foreign, surface.bare)

@@ -19,19 +19,24 @@ def thumbnail(pyramid: Pyramid) -> tuple[Array, int]:
 
 def brightness(picture: Array) -> float:
     """The usual level of the brightest channel."""
-    return float(quantile(picture[::4, ::4].reshape(-1, 3), 0.5, axis=0).max()) + 1
+    return float(quantile(_sparse(picture), 0.5, axis=0).max()) + 1
 
 
 def gain_between(now: Array, before: Array) -> Array:
     """How much brighter each channel has become over most of the picture."""
-    now, before = now[::4, ::4].reshape(-1, 3) + 2, before[::4, ::4].reshape(-1, 3) + 2
-    return quantile(now / before, 0.5, axis=0)
+    return quantile((_sparse(now) + 2) / (_sparse(before) + 2), 0.5, axis=0)
+
+
+def _sparse(picture: Array) -> Array:
+    """Enough pixels for a median. The stride is prime, so that they fall in no one column."""
+    return picture.reshape(-1, 3)[::37]
 
 
 def moved(now: Array, before: Array, slack_px: float = 0.0) -> Array:
     """The pixels that differ by more than noise, mains flicker and a shift of `slack_px`."""
     rows = len(now)
-    sparse = ((now[:, ::4] + 2) / (before[:, ::4] + 2)).reshape(rows, -1)
+    # A stride of 11 through the interleaved channels takes each of them in turn.
+    sparse = (now.reshape(rows, -1)[:, ::11] + 2) / (before.reshape(rows, -1)[:, ::11] + 2)
     # Flicker is slight. Any larger gain is a change that the caller should hear of.
     bands = np.clip(cv2.blur(quantile(sparse, 0.5), (1, 5)), 0.9, 1.1).reshape(rows, 1)
     expected = (before.reshape(rows, -1) * bands).reshape(before.shape)

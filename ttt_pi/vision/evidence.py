@@ -56,6 +56,7 @@ def weigh(rims: Rims, on_lines: Array, white: Array, paper: Array) -> Evidence:
     ripple = np.abs(2 * level - np.roll(level, 2, axis=1) - np.roll(level, -2, axis=1)) / level
     faint_spare &= (quantile(ripple, 0.7) < 0.3 * contrast) & (rims.radius > 0.2) & ~fleshy
     plain_spare = (support >= SPARE_SUPPORT) & (lasting > 0.6) & (mottling < 0.2 * contrast)
+    faint_spare &= ~(runs_on & (lasting > 0.75))  # the end of a strip of tape
     papery_piece = (support >= PAPERY_SUPPORT) & (lasting > 0.6) & is_either
     papery_piece &= is_pale(paper) | (stands_out & (support > 0.9))  # or a strong cast tints both
     distinct_piece = (support >= DISTINCT_SUPPORT) & (lasting > 0.4)

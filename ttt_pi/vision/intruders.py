@@ -53,7 +53,8 @@ class Background:
         either = movable | self._movable
         self._movable = movable if is_ok else either
 
-        expected = (self._picture + 2) * gain_between(picture, self._picture) - 2
+        gain = gain_between(picture, self._picture)
+        expected = cv2.transform(self._picture, np.column_stack([np.diag(gain), 2 * gain - 2]))
         cell_px = lattice.pitch_px / 2**level if lattice else max(picture.shape) / CELLS_ACROSS
         foreign = _unlike(picture, expected, either > 0, cell_px)
         outlines = _blobs(foreign, cell_px)
@@ -63,9 +64,7 @@ class Background:
             outlines = _blobs(foreign & _unlike(picture, carried, either > 0, cell_px), cell_px)
         outlines = [outline for outline in outlines if not _has_left(outline, picture, expected)]
         if outlines:
-            past = [
-                (old, gain_between(picture[::3, ::3], old[::3, ::3])) for old in self._past.values()
-            ]
+            past = [(old, gain_between(picture, old)) for old in self._past.values()]
             outlines = [o for o in outlines if not _has_come_back(o, picture, expected, past)]
 
         hidden = np.zeros(picture.shape[:2], np.uint8)
@@ -167,6 +166,9 @@ def _has_come_back(
 
 def _has_left(contour: Array, picture: Array, expected: Array) -> bool:
     """Whether the outline belongs to the old picture, so that it marks where something was."""
-    x, y = contour.reshape(-1, 2).T
-    now, before = (edge_strength(image)[y, x] for image in (picture, expected))
+    left, top, width, height = cv2.boundingRect(contour)
+    left, top = max(left - 1, 0), max(top - 1, 0)
+    window = np.s_[top : top + height + 2, left : left + width + 2]
+    x, y = (contour.reshape(-1, 2) - (left, top)).T
+    now, before = (edge_strength(image[window])[y, x] for image in (picture, expected))
     return bool((now > 1.5 * before + 2).sum() <= (before > 1.5 * now + 2).sum())

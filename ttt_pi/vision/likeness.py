@@ -10,6 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from ttt_pi.game.colour import Colour
 from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile, round_brush
 from ttt_pi.vision.colours import chroma, piece_colours
 from ttt_pi.vision.fitting import Fit
@@ -30,6 +31,7 @@ FILLED, CLEAR = (
     0.85,
     0.15,
 )  # shares of the circle, and of the paper round it, that are like the face
+WELL_INSIDE = 0.2  # cells from a line; any nearer, too little of the rim is on paper to tell
 BAND = 0.16  # cells of paper round the piece
 
 
@@ -39,14 +41,13 @@ def like_the_others(
     """Pieces at the doubts and the circles, in the cells that `discs` leave empty."""
     lattice = fit.lattice
     sure, radius = [disc for disc in discs if disc.certain and disc.colour], usual_radius(discs)
-    samples = np.array([disc.face for disc in sure if disc.support > WHOLE_RIM])
     centres = np.array([*(disc.centre for disc in discs if not disc.certain), *circles])
-    if not len(samples) or not len(centres):
+    if not len(hues := _hues(sure)) or not len(centres):
         return []
     points = centres[:, None] + radius / 2 * DIRECTIONS[::4]
     faces = quantile(pyramid.sample(lattice.to_pixels(points), lattice.pitch_px / 10), 0.5, axis=1)
     worth = ((centres > 0) & (centres < lattice.extent)).all(axis=1) & _stands_out(faces, paper)
-    worth &= norm(chroma(faces)[:, None] - chroma(samples)).min(axis=1) < _hue_allowance(faces)
+    worth &= norm(chroma(faces)[:, None] - hues).min(axis=1) < _hue_allowance(faces)
     found: list[Disc] = []
     for centre, face in zip(centres[worth], faces[worth], strict=True):
         if under_a_piece(Disc.doubt(centre, radius), discs + found):
@@ -54,10 +55,24 @@ def like_the_others(
         lean, leans = lattice.lean(centre), lattice.lean(np.array([disc.centre for disc in sure]))
         wall = lean * (leans * [disc.wall for disc in sure]).sum() / (leans * leans).sum()
         guess = Disc(centre, radius, wall, face, 1.0, None, True)
-        if (top := _Patch(pyramid, fit, sure, centre).top_of(guess)) is not None:
-            rims = fit_rims(pyramid, lattice, top[None], np.array([radius]), lean[None], (0.1,))
-            found.append(replace(guess, centre=top, colour=piece_colours(rims, white, paper)[0]))
+        top = _Patch(pyramid, fit, sure, centre).top_of(guess)
+        if top is None or np.abs(top - top.round()).min() < WELL_INSIDE:
+            continue
+        rims = fit_rims(pyramid, lattice, top[None], np.array([radius]), lean[None], (0.1,))
+        (colour,) = piece_colours(rims, white, paper)
+        # White of the paper's own hue may be no more than a patch of light or shade.
+        if colour is not Colour.WHITE or norm(chroma(face) - chroma(paper)) > 2 * SAME_HUE:
+            found.append(replace(guess, centre=top, colour=colour))
     return found
+
+
+def _hues(sure: list[Disc]) -> Array:
+    """The usual chroma of the black pieces and of the white ones, of those that there are."""
+    kinds = (
+        [disc.face for disc in sure if disc.colour is colour and disc.support > WHOLE_RIM]
+        for colour in Colour
+    )
+    return np.array([quantile(chroma(np.array(faces)), 0.5, axis=0) for faces in kinds if faces])
 
 
 class _Patch:

@@ -65,7 +65,7 @@ class Rims:
     def support(self, counted: Array | bool = True) -> Array:
         """The share of the counted rays that found the rim. Too few rays prove nothing."""
         rays = np.maximum((self.visible & counted).sum(axis=1), 0.3 * RAYS)
-        in_view = self.visible.mean(axis=1) > 0.6
+        in_view = self.visible.sum(axis=1) > 0.6 * RAYS
         return np.asarray(in_view * (self.on_rim & counted).sum(axis=1) / rays)
 
 

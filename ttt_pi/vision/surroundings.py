@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from ttt_pi.vision.arrays import grey, quantile
+from ttt_pi.vision.arrays import MEAN_OF_CHANNELS, quantile
 from ttt_pi.vision.colours import cell_corner_colours, has_hue_of
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.lines import CELL_PX, STATIONS_PER_CELL, ridges
@@ -24,7 +24,7 @@ def in_larger_grid(pyramid: Pyramid, fit: Fit) -> bool:
     lattice, lines = fit.lattice, fit.lines
     margin = 1 + 2 / STATIONS_PER_CELL
     around = lattice.rectify(pyramid, np.full(2, -margin), lattice.extent + margin, CELL_PX)
-    plain = grey(around.astype(np.float32))
+    plain = cv2.transform(around, MEAN_OF_CHANNELS[None]).astype(np.float32)
     # For each direction, which points are on a line: rows are stations, from one cell outside.
     ruled = []
     for image in (plain, cv2.transpose(plain)):
