@@ -22,7 +22,7 @@ LEAST_ARC = 0.58  # the score of the best quarter of a lip; the rest may be out 
 HEAPED = 0.18  # the share of a heap that is edges
 
 
-def under_bowl(surface: Surface, points: Array) -> Array:
+def under_bowl(surface: Surface, circles: Circles, points: Array) -> Array:
     """Which of these doubtful points a bowl hides, standing beside the board and over its edge."""
     extent = surface.board.lattice.extent
     outer = ((points < 1) | (points > extent - 1)).any(axis=1)
@@ -32,7 +32,8 @@ def under_bowl(surface: Surface, points: Array) -> Array:
         for guess in edges.guesses():
             centre, radius, arc = edges.refined(guess)
             beside = ((centre < 0) | (centre > extent)).any()
-            if arc > LEAST_ARC and beside and _holds_stones(surface, centre, radius, point):
+            within = np.hypot(*(circles.centre[circles.colour != ""] - centre).T) < radius
+            if arc > LEAST_ARC and beside and within.any() and _holds_stones(surface, centre, radius, point):
                 return np.asarray(outer & (np.hypot(*(points - centre).T) < radius + WALL))
     return np.zeros(len(points), bool)
 
@@ -69,8 +70,11 @@ def in_heaps(surface: Surface, circles: Circles, rows: list[int]) -> Array:
     cluttered = (busy.sum(axis=1) > 0.42 * free.sum(axis=1)) & ((quarters > 2).sum(axis=1) > 2)
     # A tray of the stone's own colour lies nearly all round it, and other stones only in part.
     face = circles.face[rows, None]
-    unlike = norm(surface.at(centres[:, None] + 1.35 * circles.radius * DIRECTIONS) - face)
-    alike, ground = unlike < 0.08 * grey(face) + 4, unlike > 0.16 * grey(face) + 4
+    near, far = (
+        norm(surface.at(centres[:, None] + reach * circles.radius * DIRECTIONS) - face)
+        for reach in (1.35, 1.75)
+    )
+    alike, ground = near < 0.08 * grey(face) + 4, np.minimum(near, far) > 0.16 * grey(face) + 4
     free = circles.free[rows]
     count = (alike & free).sum(axis=1)
     return np.asarray(

@@ -21,7 +21,7 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
     lattice = surface.board.lattice
     beside = ((circles.foot < -0.1) | (circles.foot > lattice.extent + 0.1)).any(axis=1)
     spare = beside & (circles.score > SPARE_CIRCLE) & (circles.colour != "")
-    spare &= circles.is_even & ~circles.is_open
+    spare &= circles.is_even
     # The gap among four stones is round too, but it overlaps them.
     close = distances(circles.centre, circles.centre) < 1.9 * circles.radius
     spare &= ~(close & (circles.score > circles.score[:, None] + 0.15)).any(axis=1)
@@ -29,7 +29,11 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
         spare &= pyramid.holds(lattice.to_pixels(circles.centre), circles.radius * lattice.pitch_px)
     # A small square scores nearly as well as a faint stone, but its rim does not fit.
     poor = np.flatnonzero(spare & (circles.score < SURE_SPARE))
-    spare[poor] = _fit(pyramid, surface.board, circles.centre[poor], circles.radius)[1]
+    support = _fit(pyramid, surface.board, circles.centre[poor], circles.radius)[1]
+    # On a tray of their own colour stones show little rim, but they vouch for each other.
+    fellows = (distances(circles.centre[poor], circles.centre[poor]) < 3.2 * circles.radius).sum(1) - 1
+    whole = (support > WELL_FITTED) & ~circles.is_open[poor]
+    spare[poor] = whole | ((support > PARTLY_FITTED) & (fellows >= 2))
     rows = np.flatnonzero(spare)
     if not len(rows):
         return []
@@ -44,13 +48,14 @@ def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> 
 
 
 def _fit(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> tuple[Array, Array]:
+    """The centres of the top faces, and how much of each rim shows."""
     if not len(centres):
-        return centres, np.zeros(0, bool)
+        return centres, np.zeros(0)
     lean = board.lattice.lean(centres)
     tops = centres - TOP * lean
     rims = fit_rims(pyramid, board.lattice, tops, np.full(len(tops), radius), lean, (0.3, 0.14))
     support = rims.support() * (np.abs(rims.radius / radius - 1) < SIZE_TOLERANCE)
-    return np.where(support[:, None] > PARTLY_FITTED, rims.centre, tops), support > WELL_FITTED
+    return np.where(support[:, None] > PARTLY_FITTED, rims.centre, tops), support
 
 
 def as_pieces(

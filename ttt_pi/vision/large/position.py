@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ttt_pi.game.colour import EMPTY
+from ttt_pi.vision.large.bare import Doubts, find_doubts, refusal
 from ttt_pi.vision.large.board import Board
 from ttt_pi.vision.large.bowls import MOST_HIDDEN, under_bowl
 from ttt_pi.vision.large.extent import OUT_OF_VIEW
 from ttt_pi.vision.large.pieces import as_pieces, spare_rows, top_faces
-from ttt_pi.vision.large.points import (
-    place_stones,
-    refusal,
-    stray_points,
-    unclear_points,
-)
-from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, WHOLE_CIRCLE, find_rounds
+from ttt_pi.vision.large.points import Placed, Points
+from ttt_pi.vision.large.rounds import CLEAR_CIRCLE, find_rounds
 from ttt_pi.vision.large.ruling import crossings
 from ttt_pi.vision.large.stones import distances, weigh
 from ttt_pi.vision.large.surface import Surface
+from ttt_pi.vision.large.taken import place_stones, stray_points
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Pixel, Reading, Status
@@ -47,7 +44,10 @@ class Stones:
 def examine(
     pyramid: Pyramid, board: Board, before: Stones | None = None, allow_bowl: bool = False
 ) -> Stones | Refusal:
-    """What was found `before` saves measuring the stones' size, and those that have not moved."""
+    """What was found `before` saves measuring the stones' size, and those that have not moved.
+
+    With `allow_bowl`, a few outer points under a bowl are given as empty. No arm may act on that.
+    """
     lattice = board.lattice
     places = lattice.cell_centres()
     if not pyramid.holds(lattice.to_pixels(places), 0.2 * lattice.pitch_px).all():
@@ -55,22 +55,15 @@ def examine(
     surface = Surface.of(pyramid, board)
     known = before.radius if before and len(before.points) >= VOUCHING else None
     circles = weigh(surface, find_rounds(surface, known))
-    placed = dict(sorted(place_stones(surface, circles).items()))
-    unclear, covered = unclear_points(surface, circles, placed)
-    # A poor circle may be part of a bowl too, and so may a few poor lines.
-    poor = board.lines_shown <= 0.5
-    poor[list(placed)] = circles.score[list(placed.values())] < CLEAR_CIRCLE
-    suspects = np.union1d(unclear, np.flatnonzero(poor))
-    whole = circles.foot[circles.score > WHOLE_CIRCLE]
-    suspects = suspects[(distances(places[suspects], whole) > 0.5).all(axis=1)]
-    hidden = suspects[under_bowl(surface, places[suspects])].tolist()
-    if (distances(places[hidden], places[[p for p in placed if p not in hidden]]) < 1.5).any():
-        hidden = []  # the curve of a group of stones is no bowl
+    points = Points(surface, circles)
+    placed = place_stones(points)
+    doubts = find_doubts(points, placed)
+    hidden = _under_a_bowl(points, placed, doubts)
     if hidden and not (allow_bowl and len(hidden) <= MOST_HIDDEN):
         return Refusal(Status.OBSTRUCTED, "a bowl stands over the edge of the board: move it away")
     placed = {point: row for point, row in placed.items() if point not in hidden}
-    unclear = np.setdiff1d(unclear, hidden)
-    if refused := refusal(lattice.grid, unclear, covered, stray_points(board, circles, placed)):
+    doubts = replace(doubts, points=np.setdiff1d(doubts.points, hidden))
+    if refused := refusal(lattice.grid, doubts, stray_points(points, placed)):
         return refused
     spares = spare_rows(pyramid, surface, circles)
     rows = [*placed.values(), *spares]
@@ -81,8 +74,22 @@ def examine(
         same, fresh = apart.argmin(axis=1), apart.min(axis=1) > UNMOVED
         tops, centres = before.tops[same], np.where(fresh[:, None], centres, before.circles[same])
     tops[fresh] = top_faces(pyramid, board, centres[fresh], circles.radius)
-    points: list[int | None] = [*placed, *[None] * len(spares)]
-    return Stones(circles.radius, centres, tops, circles.colour[rows].tolist(), points, hidden)
+    stands_on: list[int | None] = [*placed, *[None] * len(spares)]
+    return Stones(circles.radius, centres, tops, circles.colour[rows].tolist(), stands_on, hidden)
+
+
+def _under_a_bowl(points: Points, placed: Placed, doubts: Doubts) -> list[int]:
+    circles, places = points.circles, points.board.lattice.cell_centres()
+    # A poor circle may be part of a bowl too, and so may a few poor lines.
+    poor = points.board.lines_shown <= 0.5
+    poor[list(placed)] = circles.score[list(placed.values())] < CLEAR_CIRCLE
+    suspects = np.flatnonzero(
+        (poor | points.mask(doubts.points)) & (points.roundness < CLEAR_CIRCLE)
+    )
+    hidden = suspects[under_bowl(points.surface, circles, places[suspects])]
+    # The curve of a group of stones is no bowl.
+    stones = places[[point for point in placed if point not in hidden]]
+    return [] if (distances(places[hidden], stones) < 1.5).any() else list(hidden.tolist())
 
 
 def lines_px(ruled: Lattice) -> tuple[tuple[Pixel, ...], ...]:

@@ -54,6 +54,7 @@ def lines_through(surface: Surface, reach_px: int) -> Array:
 
 
 def crossed_plainly(surface: Surface) -> Array:
+    """Whether both lines run right through each crossing."""
     ruling = surface.board.ruling
     return np.asarray(
         lines_through(surface, 4).min(axis=1) > 0.2 * median(ruling.depth[ruling.seen])
