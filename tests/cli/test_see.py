@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
+from sgfmill import sgf_grammar
 
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.render import Renderer
@@ -127,9 +128,16 @@ def test_a_video_that_is_cut_short_exits_2(ttt_pi, video):
 
 
 @pytest.mark.parametrize(
-    ("options", "words"), [(("--game", "gomoku"), "--game tictactoe"), (("--size", 4), "not 4")]
+    ("options", "words"),
+    [
+        (("--game", "gomoku", "--size", 20), "4 to 19"),
+        (("--size", "3x5"), "4 to 19"),
+        (("--size", "many"), "is not a size"),
+        (("--points", "crossings"), "played in its cells"),
+        (("--game", "gomoku", "--size", 4, "--best"), "does not fit"),
+    ],
 )
-def test_other_games_and_sizes_exit_2(ttt_pi, still, options, words):
+def test_boards_that_cannot_be_read_or_played_exit_2(ttt_pi, still, options, words):
     finished = ttt_pi("see", still, *options)
     assert finished.status == 2
     assert words in finished.err
@@ -139,3 +147,54 @@ def test_an_overlay_folder_that_cannot_be_made_exits_2(ttt_pi, still):
     finished = ttt_pi("see", still, "--overlay", still)
     assert finished.status == 2
     assert "cannot write" in finished.err
+
+
+def gomoku_still(path, black, white):
+    """A 9 × 9 board. Stones are given as (column, row) from the top left."""
+    discs = tuple(
+        Disc((22 * (column - 4), 22 * (4 - row)), colour, diameter_mm=18)
+        for colour, stones in ((BLACK, black), (WHITE, white))
+        for column, row in stones
+    )
+    board = Board(rows=9, columns=9, pitch_mm=22, line_mm=1, margin_mm=14, on_crossings=True)
+    cv2.imwrite(str(path), Renderer(Optics(), Room(), 0).render(Scene(board, discs=discs)))
+    return path
+
+
+@pytest.fixture
+def four_in_a_row(tmp_path):
+    black, white = [(1, 2), (2, 2), (3, 2), (4, 2)], [(0, 2), (8, 8), (6, 6), (6, 0)]
+    return gomoku_still(tmp_path / "game.png", black, white)
+
+
+NINE = ("--game", "gomoku", "--size", 9)
+
+
+def test_the_engine_completes_the_five_in_a_photo(ttt_pi, four_in_a_row):
+    (seen,) = records(ttt_pi("see", four_in_a_row, *NINE, "--best", "--json"))
+    assert seen["cells"][18:27] == "WBBBB...."
+    assert (seen["move"], seen["value"]) == (24, "win")
+    assert "best for black: f7" in ttt_pi("see", four_in_a_row, *NINE, "--best").out
+
+
+def test_a_photo_is_saved_as_an_sgf_setup(ttt_pi, four_in_a_row, tmp_path):
+    assert ttt_pi("see", four_in_a_row, *NINE, "--sgf", tmp_path / "out").status == 0
+    (root,) = sgf_grammar.parse_sgf_game((tmp_path / "out" / "game.sgf").read_bytes()).sequence
+    assert root["AB"] == [b"bc", b"cc", b"dc", b"ec"]
+    assert root["AW"] == [b"ga", b"ac", b"gg", b"ii"]
+    assert (root["SZ"], root["GM"], root["PL"]) == ([b"9"], [b"4"], [b"B"])
+
+
+def test_a_position_that_no_game_reaches_is_read_but_gets_no_move(ttt_pi, tmp_path):
+    still = gomoku_still(tmp_path / "odd.png", [(1, 1), (3, 3), (5, 1)], [])
+    finished = ttt_pi("see", still, *NINE, "--best", "--json")
+    seen = json.loads(finished.out)
+    assert (finished.status, seen["status"], seen["move"]) == (1, "ok", None)
+    assert "3 black and 0 white" in seen["no_move"]
+
+
+def test_a_wrong_size_names_the_right_one_and_saves_nothing(ttt_pi, four_in_a_row, tmp_path):
+    finished = ttt_pi("see", four_in_a_row, "--game", "renju", "--sgf", tmp_path / "out")
+    assert finished.status == 1
+    assert "set the size to 9" in finished.out
+    assert not (tmp_path / "out").exists()

@@ -1,6 +1,7 @@
 import numpy as np
 
-from ttt_pi.vision.overlay import AMBER, GREEN, draw_overlay
+from benchmarks.large_boards.scenes import random_rig
+from ttt_pi.vision.overlay import AMBER, BLUE, GREEN, draw_overlay
 from ttt_pi.vision.reading import Reading, Status
 from ttt_pi.vision.table import read_table
 
@@ -24,3 +25,13 @@ def test_writes_the_reason_for_a_refusal(table):
     one, other = (draw_overlay(table.photo(), Reading(Status.UNSURE, why)) for why in ("a", "b"))
     assert not np.array_equal(one[:30], other[:30])
     assert np.array_equal(one[30:], table.photo()[30:])
+
+
+def test_a_large_board_shows_the_suggested_move_and_leaves_its_points_unnumbered():
+    rig = random_rig(0, 7, full=0.0)
+    frame = rig.frame(0)
+    reading = read_table(frame, rig.grid)
+    picture = draw_overlay(frame, reading, move=10)
+    (x, y), other = reading.centres_px[10], reading.centres_px[24]
+    assert has_colour_near(picture, BLUE, x + 7, y)
+    assert has_colour_near(picture, GREEN, *other)

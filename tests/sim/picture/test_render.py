@@ -85,3 +85,22 @@ def test_cached_layers_leave_no_trace_of_earlier_scenes():
     used.render(replace(scene, board=Board(angle_deg=20)))
     used.render(replace(scene, hands=(Hand((0, 0, 10), 0),)))
     assert np.array_equal(used.render(scene), Renderer(Optics(), PLAIN, 0).render(scene))
+
+
+def test_a_board_for_stones_has_lines_through_its_points_and_trays_under_its_spares():
+    board = Board(
+        rows=9,
+        columns=9,
+        pitch_mm=20,
+        line_mm=1.5,
+        margin_mm=14,
+        on_crossings=True,
+        star_points=True,
+    )
+    tray = Sheet((130, 0), (40, 100), colour=(0.6, 0.05, 0.05))
+    scene = Scene(board, trays=(tray,), discs=(Disc((130, 30), WHITE),))
+    frame = Renderer(Optics(), Room(noise=0), 0).render(scene)
+    spots = [(80, 10), (90, 10), (41.5, 41.5), (21.5, 21.5), (130, 0), (130, 30)]
+    x, y = Optics().project([(*spot, 0) for spot in spots]).round().astype(int).T
+    outer_line, margin, star, no_star, on_tray, spare = frame[y, x, 2]
+    assert max(outer_line, star, on_tray) < 0.75 * min(margin, no_star, spare)

@@ -33,7 +33,12 @@ def under_bowl(surface: Surface, circles: Circles, points: Array) -> Array:
             centre, radius, arc = edges.refined(guess)
             beside = ((centre < 0) | (centre > extent)).any()
             within = np.hypot(*(circles.centre[circles.colour != ""] - centre).T) < radius
-            if arc > LEAST_ARC and beside and within.any() and _holds_stones(surface, centre, radius, point):
+            if (
+                arc > LEAST_ARC
+                and beside
+                and within.any()
+                and _holds_stones(surface, centre, radius, point)
+            ):
                 return np.asarray(outer & (np.hypot(*(points - centre).T) < radius + WALL))
     return np.zeros(len(points), bool)
 
@@ -57,13 +62,13 @@ def _has_heap_by(surface: Surface, point: Array) -> bool:
     return bool(surface.at(spots[beside], surface.busy).mean() > 0.6 * HEAPED)
 
 
-def in_heaps(surface: Surface, circles: Circles, rows: list[int]) -> Array:
-    """Which of these stones have the edges of half-buried ones all around them."""
+def in_heaps(surface: Surface, circles: Circles, rows: Array, whole: Array) -> Array:
+    """Which of these circles lie on or under other stones. `whole` are those with all their rim."""
     centres = circles.centre[rows]
     rings = centres[:, None] + circles.radius * np.vstack(
         [r * AROUND[::4] for r in (1.5, 1.9, 2.3)]
     )
-    free = ~surface.at(rings, surface.discs(centres, 1.45 * circles.radius))
+    free = ~surface.at(rings, surface.discs(circles.centre[whole], 1.45 * circles.radius))
     busy = surface.at(rings, surface.busy) & free
     # A tray's edge passes on one side only.
     quarters = busy.reshape(len(rows), 3, 4, -1).sum(axis=(1, 3))

@@ -3,8 +3,10 @@
 import numpy as np
 
 from ttt_pi.game.colour import Colour
+from ttt_pi.vision.arrays import grey, norm
 from ttt_pi.vision.large.board import Board
 from ttt_pi.vision.large.bowls import in_heaps
+from ttt_pi.vision.large.rounds import FAINT_CIRCLE
 from ttt_pi.vision.large.stones import Circles, distances
 from ttt_pi.vision.large.surface import Surface
 from ttt_pi.vision.pyramid import Array, Pyramid
@@ -31,15 +33,23 @@ def spare_rows(pyramid: Pyramid, surface: Surface, circles: Circles) -> list[int
     poor = np.flatnonzero(spare & (circles.score < SURE_SPARE))
     support = _fit(pyramid, surface.board, circles.centre[poor], circles.radius)[1]
     # On a tray of their own colour stones show little rim, but they vouch for each other.
-    fellows = (distances(circles.centre[poor], circles.centre[poor]) < 3.2 * circles.radius).sum(1) - 1
+    fellows = (distances(circles.centre[poor], circles.centre[poor]) < 3.2 * circles.radius).sum(
+        1
+    ) - 1
     whole = (support > WELL_FITTED) & ~circles.is_open[poor]
     spare[poor] = whole | ((support > PARTLY_FITTED) & (fellows >= 2))
     rows = np.flatnonzero(spare)
     if not len(rows):
         return []
-    heaped = in_heaps(surface, circles, rows.tolist())
-    near = distances(circles.centre[rows], circles.centre[rows]) < 4 * circles.radius
-    return list(rows[~heaped & (2 * (near & heaped).sum(axis=1) < near.sum(axis=1))].tolist())
+    # The stones on top of a heap look whole, but those around them do not.
+    partial = beside & (circles.colour != "") & (circles.score > FAINT_CIRCLE)
+    heaped = np.flatnonzero(partial)[in_heaps(surface, circles, np.flatnonzero(partial), rows)]
+    near = distances(circles.centre[rows], circles.centre[heaped]) < 4.5 * circles.radius
+    near &= (
+        norm(circles.face[rows, None] - circles.face[heaped])
+        < 0.1 * grey(circles.face[rows, None]) + 5
+    )
+    return list(rows[~np.isin(rows, heaped) & (near.sum(axis=1) < 2)].tolist())
 
 
 def top_faces(pyramid: Pyramid, board: Board, centres: Array, radius: float) -> Array:

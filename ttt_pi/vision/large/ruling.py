@@ -98,8 +98,8 @@ def _across(levels: Array, reach_px: int) -> tuple[Array, Array, Array]:
     """Depth, offset and grain of the level lines: before, after and well after each crossing."""
     rows, columns = (side // CELL_PX - 1 for side in levels.shape)
     quarter = CELL_PX // 4
-    strips = cv2.blur(levels, (quarter, 1))[:, quarter::quarter] + DARK_FLOOR
-    strips = cv2.GaussianBlur(strips, (1, 3), 0.6)
+    along = cv2.blur(levels, (quarter, 1))[:, quarter::quarter] + DARK_FLOOR
+    strips: Array = cv2.GaussianBlur(along, (1, 3), 0.6)
     paper = cv2.morphologyEx(strips, cv2.MORPH_CLOSE, np.ones((WIDEST_LINE_PX, 1), np.uint8))
     darker = paper - strips
     # A line is thin. The middle of a black stone is a little darker than its sides too.
