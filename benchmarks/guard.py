@@ -12,7 +12,7 @@ from unittest import mock
 import numpy as np
 
 from tests.support.rigs import bench
-from ttt_pi.control import lookout
+from ttt_pi.control.body import lookout
 from ttt_pi.motion.layout import Layout
 from ttt_pi.sim.camera import FRAME_S, UNIT_EXPOSURE_US, Exposure
 from ttt_pi.sim.clock import simulate

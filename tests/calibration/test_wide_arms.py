@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support.rigs import bench
-from ttt_pi.control import calibrator
+from ttt_pi.control.calibrating import calibrator
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.orders import Jog
 from ttt_pi.sim.rig import RigSpec

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support.rigs import bench
-from ttt_pi.control import recorder
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart import recorder
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.sim.clock import simulate
 
 

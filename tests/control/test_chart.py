@@ -4,9 +4,9 @@ import pytest
 
 from tests.support import explorer as checks
 from ttt_pi.cli.chart import fingerprint
-from ttt_pi.control.chart import Chart, ChartError, robot_chart_text
 from ttt_pi.control.controller import VOCABULARY, robot_chart
-from ttt_pi.control.diagram import as_dot, core_as_dot
+from ttt_pi.control.statechart.chart import Chart, ChartError, robot_chart_text
+from ttt_pi.control.statechart.diagram import as_dot, core_as_dot
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 

@@ -4,7 +4,7 @@ from unittest import mock
 import numpy as np
 import pytest
 
-from ttt_pi.control.feed import Feed
+from ttt_pi.control.body.feed import Feed
 
 
 @pytest.mark.simulated

@@ -10,7 +10,7 @@ import pytest
 from tests.support.paper import CENTRES, LAYOUT, paper_robot
 from ttt_pi.control.events import Code
 from ttt_pi.control.orders import PlayGame, ShowBoards
-from ttt_pi.control.view import SeenPiece
+from ttt_pi.control.table.view import SeenPiece
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.explain import with_piece
 from ttt_pi.game.rules import Game

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pytest
 
 from ttt_pi.control.buttons import Buttons
-from ttt_pi.control.chart import Chart
 from ttt_pi.control.events import Event, EventName
-from ttt_pi.control.runner import Runner, vocabulary_of
+from ttt_pi.control.statechart.chart import Chart
+from ttt_pi.control.statechart.runner import Runner, vocabulary_of
 from ttt_pi.hardware.pins import Key
 
 pytestmark = pytest.mark.simulated

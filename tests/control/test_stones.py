@@ -8,11 +8,11 @@ import pytest
 
 from tests.support.paper import PaperJournal, PaperTable, paper_robot
 from ttt_pi.config import Config, GomokuSettings
-from ttt_pi.control.errand import Errand
+from ttt_pi.control.body.human_arm import HumanArm
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.human_arm import HumanArm
 from ttt_pi.control.orders import PlayGame, ShowBoards
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.table.errand import Errand
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.explain import with_piece
 from ttt_pi.game.notation import parse_moves

@@ -15,6 +15,7 @@ HEADER = (  # noqa: SIM905
     "- - 2 - 3 - 4 14 - 15 17 18 27 - 22 23 - 24 10 - "
     "9 25 11 8 - 7 0 1 5 - 6 12 13 - 19 16 26 20 - 21"
 ).split()
+SERVO_ARMS = {name: design for name, design in PRESETS.items() if not design.is_gantry}
 PINS = {name: (str(gpio), str(HEADER.index(str(gpio)) + 1)) for name, gpio in PinSettings()}
 
 
@@ -28,7 +29,7 @@ def test_the_wiring_diagram_has_the_same_pins():
     assert sorted(labels) == sorted(PINS.values())
 
 
-@pytest.mark.parametrize("design", PRESETS.values(), ids=PRESETS)
+@pytest.mark.parametrize("design", SERVO_ARMS.values(), ids=SERVO_ARMS)
 def test_each_arms_sizes_and_centred_pose_are_its_presets(design):
     def listed(numbers):
         return ", ".join(f"{number:g}" for number in numbers)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.rigs import bench
 from ttt_pi.config import GameSettings, GomokuSettings
-from ttt_pi.control.errand import Errand
+from ttt_pi.control.table.errand import Errand
 from ttt_pi.game.rules import Position, Rules
 from ttt_pi.grid import Grid
 from ttt_pi.sim import five, gomoku_referee, oracle

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from tests.support.rigs import CHEAP, bench
+from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.menu import Menu
-from ttt_pi.control.mover import Mover
 from ttt_pi.control.orders import Choice, PlacePieces
 from ttt_pi.game.colour import Colour
 

@@ -7,8 +7,8 @@ import pytest
 from tests.support.rigs import TRUE_TO_THE_DRAWING
 from ttt_pi.cli.soak import run_rig
 from ttt_pi.control.activities import Activities
-from ttt_pi.control.errand import Errand
-from ttt_pi.control.jobs import Game
+from ttt_pi.control.table.errand import Errand
+from ttt_pi.control.table.jobs import Game
 from ttt_pi.records.journal import Journal
 from ttt_pi.vision.guard import HandGuard
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ttt_pi.control.activities import Activities
 from ttt_pi.control.events import EventName
-from ttt_pi.control.machine import Machine
+from ttt_pi.control.statechart.machine import Machine
 
 FROM_PEOPLE = {"mode", "mode_held", "square", "square_held", "go", "stop"}
 FROM_PEOPLE |= {"order", "calibrate", "take_back", "jog"}

@@ -11,7 +11,7 @@ from ttt_pi.control.menu import Menu
 from ttt_pi.control.robot import Robot
 from ttt_pi.control.scribe import Scribe
 from ttt_pi.control.signals import Signals
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.player import Level, make_player
 from ttt_pi.game.rules import Game

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ttt_pi.control.controller import robot_chart
-from ttt_pi.control.diagram import as_dot, as_text, core_as_dot
+from ttt_pi.control.statechart.diagram import as_dot, as_text, core_as_dot
 from ttt_pi.errors import InputError, TttPiError
 from ttt_pi.files import require_writable, write_atomically
 

@@ -14,7 +14,7 @@ from ttt_pi.cli.options import JobsOption, JsonOption, SeedOption
 from ttt_pi.cli.scorecard import print_scorecard
 from ttt_pi.cli.simulation import check_arm, robot_on
 from ttt_pi.control.controller import Controller
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.files import require_writable, write_atomically
 from ttt_pi.sim.builds import BUILDS
 from ttt_pi.sim.clock import SimulatedLoop, simulate

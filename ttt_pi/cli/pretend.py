@@ -6,7 +6,7 @@ from ttt_pi.cli.overrides import overridden
 from ttt_pi.cli.simulation import check_arm, config_for
 from ttt_pi.config import Config
 from ttt_pi.control.controller import Controller
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.errors import InputError
 from ttt_pi.game.rules import GOMOKU, Game
 from ttt_pi.motion.design import GANTRY, LONG_SCARA, PRESETS, SCARA

@@ -14,7 +14,7 @@ from ttt_pi.calibration.record import CalibrationStore
 from ttt_pi.cli.options import ConfigOption
 from ttt_pi.config import load_config
 from ttt_pi.control.controller import robot_chart
-from ttt_pi.control.recorder import LOG_BYTES, LOG_NAMES, recorder_directory, replay
+from ttt_pi.control.statechart.recorder import LOG_BYTES, LOG_NAMES, recorder_directory, replay
 from ttt_pi.errors import InputError
 from ttt_pi.files import require_writable, write_atomically
 from ttt_pi.textfile import read_text

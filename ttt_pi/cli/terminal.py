@@ -10,8 +10,8 @@ import cv2
 
 from ttt_pi.cli.text_board import GLYPHS, text_board
 from ttt_pi.control.controller import Controller, Status
-from ttt_pi.control.jobs import Game
 from ttt_pi.control.phrases import place
+from ttt_pi.control.table.jobs import Game
 from ttt_pi.errors import InputError, TttPiError
 from ttt_pi.files import require_writable, write_atomically
 from ttt_pi.game.notation import parse_moves

@@ -16,22 +16,22 @@ from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.record import Calibration, CalibrationStore
 from ttt_pi.cli.players import Players
 from ttt_pi.config import Config
-from ttt_pi.control.arm import Arm
+from ttt_pi.control.body.arm import Arm
+from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.feed import Feed
+from ttt_pi.control.body.human_arm import HumanArm
+from ttt_pi.control.body.mover import Mover
+from ttt_pi.control.body.servo_mover import ServoMover
+from ttt_pi.control.body.stage_mover import StageMover
 from ttt_pi.control.buttons import Buttons
-from ttt_pi.control.calibrator import Calibrator
+from ttt_pi.control.calibrating.calibrator import Calibrator
 from ttt_pi.control.controller import Controller, Status
-from ttt_pi.control.eyes import Eyes
-from ttt_pi.control.feed import Feed
-from ttt_pi.control.human_arm import HumanArm
 from ttt_pi.control.menu import Menu, Mode
-from ttt_pi.control.mover import Mover
-from ttt_pi.control.recorder import Recorder
 from ttt_pi.control.robot import Robot
-from ttt_pi.control.runner import Step
 from ttt_pi.control.scribe import Scribe
-from ttt_pi.control.servo_mover import ServoMover
 from ttt_pi.control.signals import Signals
-from ttt_pi.control.stage_mover import StageMover
+from ttt_pi.control.statechart.recorder import Recorder
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.control.workers import alongside
 from ttt_pi.errors import HardwareError, InputError
 from ttt_pi.hardware.camera import Camera, PiCamera, UsbCamera

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from ttt_pi.control.events import Event, EventName, NeedsHelpError
-from ttt_pi.control.jobs import Game, Turn
 from ttt_pi.control.robot import Robot
-from ttt_pi.control.transfers import Transfer
+from ttt_pi.control.table.jobs import Game, Turn
+from ttt_pi.control.table.transfers import Transfer
 from ttt_pi.control.workers import in_background
 
 Events = AsyncIterator[Event]

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from ttt_pi.control import phrases
 from ttt_pi.control.actions import Actions
 from ttt_pi.control.activities import Activities
-from ttt_pi.control.chart import Chart, robot_chart_text
 from ttt_pi.control.guards import Guards
 from ttt_pi.control.menu import Mode
 from ttt_pi.control.robot import Robot
-from ttt_pi.control.runner import Runner, vocabulary_of
+from ttt_pi.control.statechart.chart import Chart, robot_chart_text
+from ttt_pi.control.statechart.runner import Runner, vocabulary_of
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.grid import Grid
 

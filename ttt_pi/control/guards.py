@@ -1,8 +1,8 @@
 """The chart's guards: questions about the robot's memory, which change nothing."""
 
-from ttt_pi.control.jobs import Game, Turn
 from ttt_pi.control.menu import Mode
 from ttt_pi.control.robot import Robot
+from ttt_pi.control.table.jobs import Game, Turn
 from ttt_pi.game.explain import Change
 
 

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from ttt_pi.control import jobs
-from ttt_pi.control.arm import Arm
-from ttt_pi.control.calibrator import Calibrator
-from ttt_pi.control.errand import Errand
+from ttt_pi.control.body.arm import Arm
+from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.human_arm import HumanArm
+from ttt_pi.control.calibrating.calibrator import Calibrator
 from ttt_pi.control.events import Trouble
-from ttt_pi.control.eyes import Eyes
-from ttt_pi.control.human_arm import HumanArm
-from ttt_pi.control.jobs import Job, Review
 from ttt_pi.control.menu import Menu
 from ttt_pi.control.orders import Jog
 from ttt_pi.control.scribe import Scribe
 from ttt_pi.control.signals import Signals
-from ttt_pi.control.view import TableView
+from ttt_pi.control.table import jobs
+from ttt_pi.control.table.errand import Errand
+from ttt_pi.control.table.jobs import Job, Review
+from ttt_pi.control.table.view import TableView
 from ttt_pi.game.player import Level, Player
 from ttt_pi.game.rules import Game, Rules
 from ttt_pi.records.journal import StoredGame

@@ -5,10 +5,10 @@ from functools import partial
 from aiohttp import web
 from pydantic import Field, TypeAdapter
 
-from ttt_pi.control.chart import Chart
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.orders import Jog, Order
+from ttt_pi.control.statechart.chart import Chart
 from ttt_pi.errors import InputError
 from ttt_pi.game.rules import Game
 from ttt_pi.web.backroom import Backroom

@@ -1,8 +1,8 @@
 """What the panel needs to know about the statechart, all of it read from the chart itself."""
 
-from ttt_pi.control.chart import Chart, State
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.events import EventName
+from ttt_pi.control.statechart.chart import Chart, State
 
 BUTTONS = (
     *(EventName.MODE, EventName.MODE_HELD, EventName.SQUARE, EventName.SQUARE_HELD),

@@ -4,9 +4,9 @@ import asyncio
 
 import cv2
 
-from ttt_pi.control.chart import Chart
 from ttt_pi.control.controller import Controller
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart.chart import Chart
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.errors import TttPiError
 from ttt_pi.vision.reading import Frame
 from ttt_pi.web.backroom import Backroom

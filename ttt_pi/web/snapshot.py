@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
-from ttt_pi.control.arm import Arm
-from ttt_pi.control.chart import Chart
+from ttt_pi.control.body.arm import Arm
+from ttt_pi.control.body.human_arm import HumanArm
 from ttt_pi.control.controller import Controller
 from ttt_pi.control.events import Code
-from ttt_pi.control.human_arm import HumanArm
-from ttt_pi.control.jobs import Game
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart.chart import Chart
+from ttt_pi.control.statechart.runner import Step
+from ttt_pi.control.table.jobs import Game
 from ttt_pi.game.explain import explain
 from ttt_pi.vision.reading import Piece, Pixel, Sight, Status
 from ttt_pi.web.boards import describe_setup

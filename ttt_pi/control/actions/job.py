@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ttt_pi.control import signals
 from ttt_pi.control.actions.speaker import Speaker
-from ttt_pi.control.errand import Errand
 from ttt_pi.control.events import Event
-from ttt_pi.control.jobs import Game, Placing, Review, Showing
 from ttt_pi.control.orders import Order, PlacePieces, PlayGame, ShowBoards
+from ttt_pi.control.table.errand import Errand
+from ttt_pi.control.table.jobs import Game, Placing, Review, Showing
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.records.journal import Progress, StoredGame
 

@@ -4,10 +4,10 @@ import asyncio
 
 from ttt_pi.control import phrases, signals
 from ttt_pi.control.actions.speaker import Speaker
-from ttt_pi.control.errand import TRIES
 from ttt_pi.control.events import Code, Event, Trouble
-from ttt_pi.control.jobs import Game
 from ttt_pi.control.signals import LOW, TOP, counted
+from ttt_pi.control.table.errand import TRIES
+from ttt_pi.control.table.jobs import Game
 from ttt_pi.hardware.pins import Lamp
 
 

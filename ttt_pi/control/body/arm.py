@@ -9,14 +9,14 @@ from functools import partial
 import numpy as np
 
 from ttt_pi.calibration.record import Calibration
+from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.lookout import lookout
+from ttt_pi.control.body.mover import Mover
+from ttt_pi.control.body.sighting import flag_miss_mm
 from ttt_pi.control.events import MisalignedError
-from ttt_pi.control.eyes import Eyes
-from ttt_pi.control.lookout import lookout
-from ttt_pi.control.mover import Mover
 from ttt_pi.control.orders import Jog
-from ttt_pi.control.sighting import flag_miss_mm
-from ttt_pi.control.transfers import Transfer
-from ttt_pi.control.view import TableView
+from ttt_pi.control.table.transfers import Transfer
+from ttt_pi.control.table.view import TableView
 from ttt_pi.control.workers import in_background
 from ttt_pi.motion.drift import followed
 from ttt_pi.motion.kinematics import Floats

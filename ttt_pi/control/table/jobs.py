@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from ttt_pi.control import phrases
-from ttt_pi.control.errand import Errand
 from ttt_pi.control.events import Code, Trouble
 from ttt_pi.control.orders import ANY_SPARE, Choice
-from ttt_pi.control.view import TableView
+from ttt_pi.control.table.errand import Errand
+from ttt_pi.control.table.view import TableView
 from ttt_pi.control.workers import in_background
 from ttt_pi.game.colour import EMPTY, Colour
 from ttt_pi.game.explain import Change, explain, with_piece

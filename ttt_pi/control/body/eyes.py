@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from ttt_pi.calibration.camera import CameraModel
+from ttt_pi.control.body.feed import Feed
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.feed import Feed
-from ttt_pi.control.view import TableView, view_of
+from ttt_pi.control.table.view import TableView, view_of
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
 from ttt_pi.vision.reading import Sight

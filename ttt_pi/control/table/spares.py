@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.game.colour import Colour
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ttt_pi.control.chart import Chart, State, Transition
+from ttt_pi.control.statechart.chart import Chart, State, Transition
 
 DOT_STYLE = """\
   graph [newrank=true, rankdir=LR, nodesep=0.22, ranksep=0.25, labeljust=l, bgcolor=white];

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ttt_pi.calibration.camera import CameraModel
-from ttt_pi.control.eyes import Eyes
+from ttt_pi.control.body.eyes import Eyes
 from ttt_pi.hardware.camera import FRAME_SIZE_PX
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.model import ArmModel

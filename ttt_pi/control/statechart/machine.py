@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from transitions.extensions.nesting import HierarchicalMachine, NestedState
 
-from ttt_pi.control.chart import Chart, State
+from ttt_pi.control.statechart.chart import Chart, State
 
 SEPARATOR = "/"  # the default, "_", would make `await_human` a child of `await`
 

@@ -10,8 +10,8 @@ from ttt_pi.calibration.evidence import Evidence, FlagSighting
 from ttt_pi.calibration.fitting import Spreads, fit_models
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.calibration.sheet import read_sheet
-from ttt_pi.control.feed import Feed
-from ttt_pi.control.mover import Mover
+from ttt_pi.control.body.feed import Feed
+from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import CalibrationError, UnreachableError
 from ttt_pi.motion.kinematics import Floats

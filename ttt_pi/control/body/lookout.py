@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.feed import Feed
+from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.eyes import Eyes
-from ttt_pi.control.feed import Feed
-from ttt_pi.control.mover import Mover
 from ttt_pi.control.workers import alongside, in_background
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.vision.guard import HandGuard, Margins

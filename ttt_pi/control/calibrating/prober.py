@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ttt_pi.calibration.probing import complaint, judge_servo
-from ttt_pi.control.surveyor import Surveyor
+from ttt_pi.control.calibrating.surveyor import Surveyor
 from ttt_pi.errors import CalibrationError
 from ttt_pi.motion.design import ArmDesign, Joint
 from ttt_pi.motion.kinematics import Floats

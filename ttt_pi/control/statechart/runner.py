@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
 
-from ttt_pi.control.chart import Chart, Vocabulary
 from ttt_pi.control.events import Event, EventName, event_for
-from ttt_pi.control.machine import Machine
+from ttt_pi.control.statechart.chart import Chart, Vocabulary
+from ttt_pi.control.statechart.machine import Machine
 
 
 class Behaviour(Protocol):

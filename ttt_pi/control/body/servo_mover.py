@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ttt_pi.control.mover import Mover
+from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import HardwareError
 from ttt_pi.hardware.servos import Servos

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ttt_pi.control.eyes import Eyes
+from ttt_pi.control.body.eyes import Eyes
 from ttt_pi.control.phrases import place
-from ttt_pi.control.transfers import Transfer
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.table.transfers import Transfer
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.game.colour import EMPTY, Colour
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point

@@ -15,12 +15,12 @@ from ttt_pi.calibration.record import Calibration, CalibrationStore, Check
 from ttt_pi.calibration.sheet import find_black_piece
 from ttt_pi.calibration.targets import spread_targets
 from ttt_pi.calibration.verdict import joint_misses_deg, judge_arm, require_agreement
-from ttt_pi.control.arm import Arm
+from ttt_pi.control.body.arm import Arm
+from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.lookout import lookout
+from ttt_pi.control.calibrating.prober import probe_joints
+from ttt_pi.control.calibrating.surveyor import REALIGNING_TOUR, SURVEY_TOURS, Surveyor
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.eyes import Eyes
-from ttt_pi.control.lookout import lookout
-from ttt_pi.control.prober import probe_joints
-from ttt_pi.control.surveyor import REALIGNING_TOUR, SURVEY_TOURS, Surveyor
 from ttt_pi.control.workers import in_background
 from ttt_pi.errors import CalibrationError, StorageError
 from ttt_pi.files import write_atomically

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ttt_pi.control import phrases
 from ttt_pi.control.events import Code, NeedsHelpError
-from ttt_pi.control.transfers import Transfer, TransferPlanner
-from ttt_pi.control.view import SeenPiece, TableView
+from ttt_pi.control.table.transfers import Transfer, TransferPlanner
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.game.colour import EMPTY, Colour
 from ttt_pi.game.explain import with_piece
 from ttt_pi.motion.layout import Layout

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ttt_pi.control.mover import Mover
+from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.workers import alongside
 from ttt_pi.errors import HardwareError
 from ttt_pi.hardware.gcode.stage import Stage

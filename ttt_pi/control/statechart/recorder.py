@@ -10,9 +10,9 @@ from pathlib import Path
 
 import cv2
 
-from ttt_pi.control.chart import Chart
-from ttt_pi.control.machine import Machine
-from ttt_pi.control.runner import Step
+from ttt_pi.control.statechart.chart import Chart
+from ttt_pi.control.statechart.machine import Machine
+from ttt_pi.control.statechart.runner import Step
 from ttt_pi.control.workers import Worker
 from ttt_pi.errors import InputError
 from ttt_pi.vision.reading import Frame

@@ -1,0 +1,1 @@
+"""Reading, running, drawing and recording a statechart."""
