@@ -111,7 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.vision", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--count", type=int, default=2000, help="scenes, and variants")
-    parser.add_argument("--seed", type=int, default=40_000, help="the first of them")
+    parser.add_argument("--seed", type=int, default=50_000, help="the first of them")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     for part in arguments.only:

@@ -25,11 +25,15 @@ READ = {
     "a pale finger on a white piece": 11120,
     "a fingertip on a corner, the size of a piece": 20005,
     "a shadow on a corner, the size of a piece": 21290,
+    "a fingertip that passes for white on brown": 40529,
+    "a finger on a piece that hides the border": 41471,
+    "a finger over a corner, on a piece": 40733,
 }
 NEVER_WRONG = {
     "white on white in heavy noise": 10966,
     "white on white in a soft shadow": 11377,
     "white on white beside a shadow's edge": 11406,
+    "white on white beside another, which is over the line": 40327,
 }
 
 

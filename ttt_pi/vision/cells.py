@@ -12,6 +12,7 @@ from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.lines import FAINTEST_STEP, STATIONS_PER_CELL
 from ttt_pi.vision.pieces import Disc, footprints
 from ttt_pi.vision.pyramid import Array, Pyramid
+from ttt_pi.vision.stalks import on_stalks
 from ttt_pi.vision.traces import bare_paper
 
 CELL_PX = 20
@@ -34,6 +35,7 @@ class Surface:
     bare: Array
     paper: Array  # BGR
     foreign: Array  # bare, yet not the paper's colour under any shadow or glare
+    stalked: Array  # for each station, whether a finger leads away from it
 
     def by_cell(self, image: Array) -> Array:
         grid = self.fit.lattice.grid
@@ -52,9 +54,8 @@ def survey(pyramid: Pyramid, fit: Fit, discs: list[Disc], paper: Array) -> Surfa
     bare = bare_paper(fit, footprints(discs), CELL_PX, 0.0, CLEARANCE) > 0
     if bare.any():
         paper = quantile(colours[bare], 0.5, axis=0)
-    return Surface(
-        fit, discs, colours, bare, paper, bare & ~has_hue_of(cv2.blur(colours, (2, 2)), paper)
-    )
+    foreign = bare & ~has_hue_of(cv2.blur(colours, (2, 2)), paper)
+    return Surface(fit, discs, colours, bare, paper, foreign, on_stalks(pyramid, fit, discs))
 
 
 def widely_hidden(fit: Fit) -> bool:
@@ -76,7 +77,8 @@ def covered_cells(surface: Surface) -> list[int]:
         # Nothing has come in over the border, so a line between two pieces is only crowded.
         cells = {disc.cell(fit.lattice.grid) for disc in surface.discs if disc.certain}
         hidden &= stations.beside[[cell for cell in cells if cell is not None]].sum(axis=0) < 2
-    crossed = beside_gaps(fit, hidden)
+    crossed = beside_gaps(fit, hidden) | (stations.beside & surface.stalked).any(axis=1)
+    crossed |= (stations.beside & hidden & border).sum(axis=1) >= 4  # a gap round a corner
     foreign, bare = (
         surface.by_cell(mask).mean(axis=(1, 2)) for mask in (surface.foreign, surface.bare)
     )

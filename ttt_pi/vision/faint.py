@@ -27,6 +27,17 @@ def faint_discs(
     pyramid: Pyramid, fit: Fit, white: Array, paper: Array, discs: list[Disc]
 ) -> list[Disc]:
     """White pieces that hardly differ from the board, in the cells that `discs` leave empty."""
+    found = _judged(pyramid, fit, white, paper, discs, DOUBTFUL)
+    if sure := [disc for disc in found if disc.certain]:
+        # Their rims, and the lines that they hide, may have drawn a neighbouring cell's trace.
+        found += _judged(pyramid, fit, white, paper, discs + sure, SUSPECT)
+    return found
+
+
+def _judged(
+    pyramid: Pyramid, fit: Fit, white: Array, paper: Array, discs: list[Disc], least: float
+) -> list[Disc]:
+    """The pieces among the traces, and the doubts of more than the `least` merit."""
     lattice = fit.lattice
     occupied = {disc.cell(lattice.grid) for disc in discs if disc.certain}
     traces, grain = find_traces(pyramid, fit, footprints(discs))
@@ -50,7 +61,7 @@ def faint_discs(
     lightness = np.maximum(quantile(grey(rims.face), 0.5), grey(paper)) / grey(white + 1)
     merit -= np.clip(1.5 * (PAPER_WHITE - lightness), 0, 0.35)
     colours, is_ring = piece_colours(rims, white, paper), drawn_rings(rims, clear)
-    least = SUSPECT if merit.max() > SURE else DOUBTFUL
+    least = SUSPECT if merit.max() > SURE else least
     for row in np.argsort(-merit)[: np.count_nonzero(merit > least)]:
         certain = merit[row] > SURE and colours[row] is Colour.WHITE and not is_ring[row]
         disc = Disc.of(rims, row, colours[row], certain)

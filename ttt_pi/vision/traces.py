@@ -102,7 +102,7 @@ def _line_scores(fit: Fit, taken: list[tuple[Array, float]], level: Array, radiu
     usual = np.array([quantile(line, 0.7) for line in lines])[stations.line]
     telling = usual > 1.5 * FAINTEST_STEP
     for centre, other in taken:
-        telling &= np.hypot(*(stations.points - centre).T) > other + 0.1
+        telling &= np.hypot(*(stations.points - centre).T) > other + 0.1 + 2 / fit.lattice.pitch_px
     hidden = 1 - np.minimum(fit.strength[telling] / usual[telling], 1)
     votes = np.zeros_like(level)
     x, y = ((stations.points[telling] + MARGIN) * CELL_PX).astype(int).T
