@@ -24,7 +24,7 @@ def on_stalks(pyramid: Pyramid, fit: Fit, discs: list[Disc]) -> Array:
     """For each station, whether such a strip hides the border there."""
     lattice, stations = fit.lattice, fit.lines.stations
     border = stations.outward != 0
-    lost = border & ~fit.seen
+    lost: Array = border & ~fit.seen
     if not lost.any():
         return lost
 
@@ -50,7 +50,7 @@ def on_stalks(pyramid: Pyramid, fit: Fit, discs: list[Disc]) -> Array:
     for disc in discs:
         if disc.certain and disc.support > SPARE_SUPPORT and disc.cell(lattice.grid) is None:
             even &= (abs(start + ways * ALONG - complex(*disc.centre)) > disc.radius).all(axis=2)
-    found = np.zeros_like(lost)
+    found: Array = np.zeros_like(lost)
     found[lost] = (even & edged & foreign).any(axis=1)
     return found if np.count_nonzero(found) > 1 else np.zeros_like(lost)  # a finger is wider
 
