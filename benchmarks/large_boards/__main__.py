@@ -1,16 +1,15 @@
 """Prints the figures that docs/large-boards.md quotes."""
 
-import argparse
 from collections import Counter
 from functools import partial
 
-import cv2
 import numpy as np
 
 from benchmarks.large_boards import photos
 from benchmarks.large_boards.scenes import random_rig, random_snapshot, with_hand
 from benchmarks.large_boards.scoring import PHANTOM_MM, score_photo, score_setting
 from benchmarks.large_boards.sequences import Session, faults_in_a_turn, filling_up
+from benchmarks.parts import run_parts
 from benchmarks.vision.__main__ import counting, tally
 from benchmarks.vision.scoring import Outcome, Score
 from benchmarks.vision.timing import times_ms
@@ -133,19 +132,5 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.large_boards", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--count", type=int, default=600, help="variants; other parts take a share")
-    parser.add_argument("--seed", type=int, default=10_000, help="the first of them")
-    arguments = parser.parse_args()
-    cv2.setNumThreads(1)
-    for part in arguments.only:
-        if part in NEED_PHOTOS and not photos.labels():
-            print(f"Skipped {part}: the photos are not in {photos.FOLDER}")
-        else:
-            PARTS[part](range(arguments.seed, arguments.seed + arguments.count))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(PARTS, NEED_PHOTOS, photos, about=__doc__, count=600, seed=10_000)

@@ -1,13 +1,12 @@
 """Prints the figures that docs/vision.md quotes."""
 
-import argparse
 from collections import Counter
 
-import cv2
 import numpy as np
 from rich.console import Console
 from rich.progress import track
 
+from benchmarks.parts import run_parts
 from benchmarks.vision import photos, sequences, timing, videos
 from benchmarks.vision.scenes import random_shot
 from benchmarks.vision.scoring import Outcome, Score, score_shot, score_variant, spare_counts
@@ -107,19 +106,5 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.vision", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
-    parser.add_argument("--count", type=int, default=2000, help="scenes, and variants")
-    parser.add_argument("--seed", type=int, default=50_000, help="the first of them")
-    arguments = parser.parse_args()
-    cv2.setNumThreads(1)
-    for part in arguments.only:
-        if part in NEED_PHOTOS and not photos.labels():
-            print(f"Skipped {part}: the photos are not in {photos.FOLDER}")
-        else:
-            PARTS[part](range(arguments.seed, arguments.seed + arguments.count))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(PARTS, NEED_PHOTOS, photos, about=__doc__, count=2000, seed=50_000)

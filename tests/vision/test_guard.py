@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 
 from ttt_pi.calibration.camera import CameraModel
-from ttt_pi.sim.person import SKINS
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import TABLES, Room
-from ttt_pi.sim.picture.scene import WHITE, Board, Disc, Hand, Limb, Scene
+from ttt_pi.sim.picture.scene import SKINS, WHITE, Board, Disc, Hand, Limb, Scene
 from ttt_pi.vision.guard import HandGuard, Margins
 
 PARKED = [(0, 125, 36), (-102, 166, 36), (-199, 114, 36), (-199, 114, 14), (-199, 114, 64)]

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from ttt_pi.sim.clock import now_s
-from ttt_pi.sim.picture.scene import Hand, Point2
+from ttt_pi.sim.picture.scene import SKINS, Hand, Point2
 from ttt_pi.sim.rig import Rig
 from ttt_pi.sim.table import SIDES, Piece
 
@@ -19,7 +19,6 @@ REACH_S = 0.25
 TURN_DEG_PER_S = 40.0
 OUT_OF_VIEW_MM = (20.0, -210.0)
 PLACING_SCATTER_MM, PLACING_TRIES = 0.8, 30
-SKINS = ((0.42, 0.52, 0.70), (0.25, 0.36, 0.56), (0.12, 0.19, 0.33), (0.05, 0.08, 0.14))
 MODES = ("centre", "place", "black", "white", "clear", "calibrate")
 
 

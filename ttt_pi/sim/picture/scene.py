@@ -14,6 +14,7 @@ Point3 = tuple[float, float, float]
 
 BLACK: Reflectance = (0.035, 0.035, 0.035)
 WHITE: Reflectance = (0.84, 0.86, 0.86)
+SKINS = ((0.42, 0.52, 0.70), (0.25, 0.36, 0.56), (0.12, 0.19, 0.33), (0.05, 0.08, 0.14))
 
 PAPERS: dict[str, Reflectance] = {
     "yellow": (0.10, 0.62, 0.72),
