@@ -74,6 +74,8 @@ async def main(options):
     tallies = await asyncio.gather(*(kills(seed, options.kills // DESKS) for seed in range(DESKS)))
     tally = sum(tallies, Counter())
     print(f"{tally['moves lost']} confirmed moves lost; {dict(tally)}")
+    if options.kills and not tally["moves kept"]:
+        return "No move was ever confirmed, so this shows nothing. Run it on a quieter machine."
     return bool(tally["moves lost"])
 
 

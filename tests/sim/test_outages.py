@@ -12,6 +12,7 @@ from ttt_pi.control.scribe import Scribe
 from ttt_pi.sim.camera import MOST_GAIN
 from ttt_pi.sim.person import Person
 from ttt_pi.sim.rig import Rig
+from ttt_pi.sim.soak import RESTING
 
 pytestmark = pytest.mark.simulated
 
@@ -58,3 +59,30 @@ async def test_the_camera_cannot_make_up_for_darkness():
         exposure = await camera.deliver(1, flush=True)
     assert exposure.metadata["AnalogueGain"] == MOST_GAIN
     assert exposure.draw().mean() < 60
+
+
+async def test_a_reply_cut_off_by_a_kill_is_shown_at_once_and_stored_on_go(tmp_path):
+    async def go():
+        await person.press("go")
+        while host.shown()[0] not in RESTING:
+            await asyncio.sleep(0.1)
+
+    async def restart():
+        await host.kill()
+        host.switch_off()
+        host.start()
+        await asyncio.sleep(1)
+
+    rig = Rig(TRUE_TO_THE_DRAWING)
+    person, host = Person(rig), SimulatedHost(rig, tmp_path)
+    await person.set_out_pieces()
+    await person.select_mode("black")
+    await go()
+    await person.play("W", 0)
+    for _ in range(2):
+        await restart()
+        await go()
+        assert (host.shown(), host.stored_moves()) == (("await_human", "W...B...."), (4,))
+    await go()
+    assert host.stored_moves()[:2] == (4, 0)
+    await host.kill()

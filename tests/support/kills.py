@@ -34,15 +34,26 @@ def stored_cells(desk):
     return games[0].position.cells if games else "." * 9
 
 
-def confirmed_cells(statuses):
-    """The board when the robot last acted on a person's move, or said that its own was done."""
+def last_confirmation(statuses):
+    """State and board when the robot last acted on a person's move, or said its own was done."""
     confirmed = None
     for (before, _), (state, cells) in pairwise(statuses):
         if state in ("await_human", "game_over") or (before, state) == ("think", "move"):
-            confirmed = cells
+            confirmed = state, cells
         elif state == "idle":
             confirmed = None
     return confirmed
+
+
+def account(state, shown, stored):
+    """A reply made before the lamp shows on the display, but is not confirmed until GO."""
+    missing = [piece for piece, kept in zip(shown, stored, strict=True) if piece not in (".", kept)]
+    is_early = state == "await_human" and shown.count("W") == shown.count("B") and missing == ["W"]
+    tally = Counter({"moves kept": len(shown.replace(".", "")) - len(missing)})
+    tally["early replies not yet read" if is_early else "moves lost"] = len(missing)
+    if tally["moves lost"]:
+        print(f"It showed {shown} in {state}, and stored {stored}", flush=True)
+    return tally
 
 
 async def kill_repeatedly(desk, delays_s):
@@ -59,9 +70,8 @@ async def kill_repeatedly(desk, delays_s):
         for button in BUTTONS:
             desk.rig.header.push(button, False)
         has_left_the_game = any(state == "idle" for state, _ in desk.statuses)
-        confirmed = confirmed_cells(desk.statuses) or (None if has_left_the_game else confirmed)
-        for shown, kept in zip(confirmed or "", stored_cells(desk), strict=False):
-            if shown != ".":
-                tally["moves kept" if shown == kept else "moves lost"] += 1
+        confirmed = last_confirmation(desk.statuses) or (None if has_left_the_game else confirmed)
+        if confirmed:
+            tally += account(*confirmed, stored_cells(desk))
         tally[f"killed in {desk.state}"] += 1
     return tally
