@@ -38,7 +38,7 @@ def panel(tmp_path):
             async with serving(config, paper.controller, list) as port:
                 yield port
 
-    with served(on_paper, pace=100) as client:
+    with served(on_paper, pace=10) as client:
         client.table = robots[0].table
         yield client
 
