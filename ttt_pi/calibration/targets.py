@@ -13,6 +13,8 @@ from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
 
 NUDGES_MM = sorted(product(range(-24, 25, 4), repeat=2), key=lambda nudge: math.hypot(*nudge))
+# The piece must be picked up again wherever it lands, so a target keeps off the edge of the reach.
+LANDINGS_MM = ((0, 0), (3, 3), (3, -3), (-3, 3), (-3, -3))
 
 
 def spread_targets(
@@ -33,7 +35,10 @@ def spread_targets(
     def usable(place: Point) -> Point | None:
         nearby = ((place[0] + x, place[1] + y) for x, y in NUDGES_MM)
         clear = next((p for p in nearby if has_room_at(p, piece_diameter_mm, sheet_scale)), None)
-        return None if clear is None or why_unreachable(clear) else clear
+        if clear is None:
+            return None
+        around = ((clear[0] + x, clear[1] + y) for x, y in LANDINGS_MM)
+        return None if any(map(why_unreachable, around)) else clear
 
     rng = np.random.default_rng(seed)
     groups = [_furthest_first(places, usable, count // 2, rng) for places in (spares, cells)]
