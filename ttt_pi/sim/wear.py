@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 
 import numpy as np
 
@@ -55,20 +56,17 @@ def draw_wear(
     is_cheap = level is WearLevel.CHEAP
     if isinstance(build, GantryBuild):
         true = Wear(axes=(AxisWear(),) * 3, ringing_hz=18, damping=0.1)
-        wear = _cheap_gantry(rng, backlash_scale) if is_cheap else true
+        wear = _set_up_by_eye(_cheap_gantry(rng, backlash_scale), rng) if is_cheap else true
     else:
         true = Wear((ServoWear(),) * len(build.axes), (0.0,) * len(build.links_mm))
-        wear = _cheap_arm(build, rng, backlash_scale) if is_cheap else true
+        wear = _set_up_by_eye(_cheap_arm(build, rng, backlash_scale), rng) if is_cheap else true
         wear = replace(wear, ringing_hz=wear.ringing_hz * build.ringing_scale)
     return replace(wear, optics=mounted(wear.optics, build))
 
 
 def _cheap_gantry(rng: np.random.Generator, backlash_scale: float) -> Wear:
     """Belts on aluminium extrusion, squared by eye, with lever switches."""
-
-    def within(limit: float) -> float:
-        return rng.uniform(-limit, limit)
-
+    within = partial(_within, rng)
     return Wear(
         axes=tuple(
             AxisWear(1 + within(0.01), rng.uniform(0.1, 0.6) * backlash_scale, 0.15) for _ in "xyz"
@@ -79,19 +77,11 @@ def _cheap_gantry(rng: np.random.Generator, backlash_scale: float) -> Wear:
         damping=rng.uniform(0.05, 0.15),
         sag_mm=rng.uniform(0, 1),
         bed_dish_mm=within(1),
-        table_tilt_deg=(within(0.5), within(0.5)),
-        base_error_mm=(within(5), within(5)),
-        base_error_deg=within(3),
-        flag_error_mm=(within(1), within(1), within(2)),
-        release_scatter_mm=0.3,
-        optics=random_optics(rng),
     )
 
 
 def _cheap_arm(build: ServoBuild, rng: np.random.Generator, backlash_scale: float) -> Wear:
-    def within(limit: float) -> float:
-        return rng.uniform(-limit, limit)
-
+    within = partial(_within, rng)
     servos = tuple(
         ServoWear(
             horn_offset_deg=within(5),
@@ -112,6 +102,13 @@ def _cheap_arm(build: ServoBuild, rng: np.random.Generator, backlash_scale: floa
         ringing_hz=rng.uniform(4, 8),
         damping=rng.uniform(0.2, 0.5),
         sag_mm=rng.uniform(0, 4),
+    )
+
+
+def _set_up_by_eye(wear: Wear, rng: np.random.Generator) -> Wear:
+    within = partial(_within, rng)
+    return replace(
+        wear,
         table_tilt_deg=(within(0.5), within(0.5)),
         base_error_mm=(within(5), within(5)),
         base_error_deg=within(3),
@@ -119,3 +116,7 @@ def _cheap_arm(build: ServoBuild, rng: np.random.Generator, backlash_scale: floa
         release_scatter_mm=0.3,
         optics=random_optics(rng),
     )
+
+
+def _within(rng: np.random.Generator, limit: float) -> float:
+    return rng.uniform(-limit, limit)
