@@ -14,6 +14,7 @@ from ttt_pi.sim.scorecard import TASK_POINTS, RigScore
 TIME_LIMIT_S = 15.0
 CALIBRATION_LIMIT_S = 600.0
 CENTRE = 4
+PASSED_LAMPS = {"yellow", "blue"}  # yellow alone is a robot that still waits for its piece
 TURN_QUESTIONS = {frozenset({"red", "yellow"}): 1, frozenset({"red", "blue"}): -1}
 
 
@@ -40,7 +41,7 @@ class Referee:
             await person.press("go")
             await person.wait_for(lambda lit: bool(lit & {"yellow", "red"}), CALIBRATION_LIMIT_S)
         self.score.calibration_s = now_s() - started_s
-        self.score.calibration_passed = "red" not in self._rig.header.lit
+        self.score.calibration_passed = self._rig.header.lit >= PASSED_LAMPS
         await person.abandon()
 
     async def run_task(self, number: int) -> None:

@@ -22,7 +22,7 @@ from ttt_pi.control.calibrating.prober import probe_joints
 from ttt_pi.control.calibrating.surveyor import REALIGNING_TOUR, SURVEY_TOURS, Surveyor
 from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.workers import in_background
-from ttt_pi.errors import CalibrationError, StorageError
+from ttt_pi.errors import CalibrationError, StorageError, UnreachableError
 from ttt_pi.files import write_atomically
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
@@ -186,6 +186,10 @@ class Calibrator:
         except NeedsHelpError as error:
             raise CalibrationError(
                 "a hand came into the arm's way, or the light changed. Calibrate again"
+            ) from error
+        except UnreachableError as error:
+            raise CalibrationError(
+                f"the arm {error}. Lay the sheet and the piece in the middle, and calibrate again"
             ) from error
 
     def _targets(self, count: int, seed: int) -> list[Point]:
