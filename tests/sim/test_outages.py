@@ -10,7 +10,7 @@ from tests.support.rigs import TRUE_TO_THE_DRAWING, bench
 from ttt_pi.cli.simulated_host import SimulatedHost
 from ttt_pi.control.scribe import Scribe
 from ttt_pi.sim.camera import MOST_GAIN
-from ttt_pi.sim.person import Person
+from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.rig import Rig
 from ttt_pi.sim.soak import RESTING
 
@@ -49,6 +49,40 @@ async def test_an_arm_pushed_over_the_board_is_parked_again_on_go():
         await asyncio.sleep(2)
         assert await b.go() == "ask"
         assert (await b.go(), b.rig.table.cells) == ("await_human", "B...W....")
+
+
+async def test_go_does_not_move_a_halted_arm_until_the_hand_has_left():
+    async with bench() as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.magnet.held)
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (40, -20))
+        await b.until(lambda: b.status.state == "ask", patience_s=0.3)
+        await b.person.press("go")
+        await asyncio.sleep(4)
+        assert (b.status.state, b.rig.is_pulsing) == ("park", False)
+        await b.person.glide_hand((40, -20), OUT_OF_VIEW_MM)
+        await b.until(lambda: b.status.state == "verify", patience_s=4)
+
+
+async def test_a_halted_arm_asks_once_about_what_stays_in_its_way():
+    async with bench() as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.header.magnet_is_on)
+        await b.person.press("stop")
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (40, -20))
+        assert await b.go() == "ask"
+        assert "may still be in the arm's way" in b.status.message
+        await b.person.glide_hand((40, -20), OUT_OF_VIEW_MM)
+        assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
+
+
+async def test_a_hand_that_comes_beside_the_board_during_the_first_park_is_in_the_way():
+    async with bench() as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.is_pulsing)
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (64, -20))
+        await b.until(lambda: b.status.state == "ask")
+        assert "move" not in b.visited
 
 
 async def test_the_camera_cannot_make_up_for_darkness():

@@ -172,6 +172,15 @@ class Faults:
         await self._pause(0, TURN_S * 0.7)
         await self._reach_in(stay_s=self._rng.uniform(0.5, 2), glides=True)
 
+    async def hand_stays_through_go(self) -> None:
+        async def press_go() -> None:
+            await self._pause(1.5, 2.5)
+            await self._person.press("go")
+
+        await self._when(lambda: self._rig.is_pulsing)
+        await self._pause(0, TURN_S * 0.5)
+        await asyncio.gather(self._reach_in(self._rng.uniform(3, 10), glides=True), press_go())
+
     async def reply_before_lamp(self) -> None:
         magnet = self._rig.magnet
         await self._when(lambda: magnet.held is not None)

@@ -21,10 +21,11 @@ RESTING = (*WAITING, "ask", "fault", "stopped", "offer_resume", "confirm_turn")
 ARM_FAULTS = (
     *("missed_pick", "piece_dropped", "piece_on_line", "piece_stuck", "servo_stalled", "no_spare"),
     *("hand_mid_move", "reply_before_lamp", "brown_out", "i2c_passing", "i2c_lasting"),
+    "hand_stays_through_go",
 )
 # These need play to go on afterwards: a hammered GO would clear a finished board.
 EARLY_FAULTS = (
-    *("buttons_hammered", "button_stuck", "reply_before_lamp"),
+    *("buttons_hammered", "button_stuck", "reply_before_lamp", "hand_stays_through_go"),
     *("database_damaged", "database_damaged_at_boot"),
 )
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.control.body.eyes import Eyes
-from ttt_pi.control.body.lookout import lookout
+from ttt_pi.control.body.lookout import is_clear_again, lookout
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.body.sighting import flag_miss_mm
-from ttt_pi.control.events import MisalignedError
+from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
 from ttt_pi.control.orders import Jog
 from ttt_pi.control.table.transfers import Transfer
 from ttt_pi.control.table.view import TableView
@@ -25,6 +25,7 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
+from ttt_pi.vision.reading import Frame
 
 # Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
@@ -42,6 +43,7 @@ class Arm:
 
     def adopt(self, calibration: Calibration) -> None:
         self.calibration = calibration
+        self._before_move: tuple[Frame, Floats] | None = None  # the table and the arm, until parked
         self._eyes.model = calibration.camera
         self._use(ArmModel(self.mover.planner.model.design, calibration.arm))
         self._eyes.parked_arm_mm = self.mover.planner.model.skeleton(self.mover.planner.park.ticks)
@@ -63,13 +65,24 @@ class Arm:
         await self.mover.check()
 
     async def park(self) -> None:
+        await self._eyes.get_acquainted()
         if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
             self.mover.forget_pose()
+        if self._before_move and not await is_clear_again(
+            self.mover, self._eyes, *self._before_move
+        ):
+            self._before_move = None  # the light or the table may have changed for good
+            raise NeedsHelpError(
+                Code.HAND_IN_THE_WAY,
+                "Something may still be in the arm's way. Make sure that it is clear, "
+                "then press GO: the arm will park.",
+            )
         if self.mover.knows_pose and not self.is_parked:
             async with lookout(self.mover, self._eyes):
                 await self.mover.park()
         else:
             await self.mover.park()
+        self._before_move = None
 
     def adapt(self, view: TableView) -> TableView:
         return view
@@ -77,8 +90,14 @@ class Arm:
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
         await self.mover.park()  # a gantry that was reset during the person's turn homes again
-        async with lookout(self.mover, self._eyes, self._eyes.feed.last_frame):
-            await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
+        before = self._eyes.feed.last_frame
+        self._before_move = None if before is None else (before, self.mover.ticks)
+        try:
+            async with lookout(self.mover, self._eyes, before):
+                await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
+        finally:
+            if self.is_parked:
+                self._before_move = None
 
     async def jog(self, jog: Jog) -> None:
         """Moves one joint a little, stopping at its limit."""

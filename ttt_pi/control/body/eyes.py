@@ -39,6 +39,11 @@ class Eyes:
     async def check(self) -> None:
         await self.feed.measure(lambda frame: None)
 
+    async def get_acquainted(self) -> None:
+        """A first sight of the table, without which a hand that comes now would be part of it."""
+        if self.last_sight is None:
+            await self._see(fresh=True)
+
     async def look(self) -> TableView:
         """The table once it is still and no hand is in the arm's way."""
         started_s, self.was_blocked = self._clock(), False

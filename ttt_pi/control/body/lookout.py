@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ttt_pi.control.body.eyes import Eyes
+from ttt_pi.control.body.eyes import BUSY_PAUSE_S, FEWEST_SIGHTS, PATIENCE_S, Eyes
 from ttt_pi.control.body.feed import Feed
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.events import Code, NeedsHelpError
@@ -24,6 +24,7 @@ ARM_LAG_S = 0.25  # from a pulse to the frame that shows its result
 BEYOND_FLAG_MM = 16.0  # the flag is the widest part of an arm
 STRAYING_MM = 30.0  # of the reference arm, when it is limp or not calibrated
 POSE_GAP_MM = 15.0
+CLEAR_SIGHTS = 3  # in a row, before a halted arm moves again
 
 
 @asynccontextmanager
@@ -47,6 +48,22 @@ async def lookout(
     guard = partial(HandGuard, before, skeleton(mover.ticks), eyes.model, area_mm, _margins(mover))
     async with alongside(_watch(guard, before, mover, skeleton, eyes.feed, pause_s)):
         yield
+
+
+async def is_clear_again(mover: Mover, eyes: Eyes, before: Frame, ticks_before: Floats) -> bool:
+    """Gives a hand time to leave a halted arm. `before` is the table as it was with no hand."""
+    planner, clock = mover.planner, asyncio.get_running_loop().time
+    skeleton, limp_mm = planner.model.skeleton, _margins(mover).limp_arm_mm
+    area_mm, margins = planner.layout.work_area_mm, Margins(limp_mm, limp_mm)
+    guard = await in_background(
+        partial(HandGuard, before, skeleton(ticks_before), eyes.model, area_mm, margins)
+    )
+    sees_hand = partial(guard.sees_hand, arms_mm=skeleton(mover.ticks)[None])
+    deadline_s, sights, clear = clock() + PATIENCE_S, 0, 0
+    while clear < CLEAR_SIGHTS and (clear or clock() < deadline_s or sights < FEWEST_SIGHTS):
+        await asyncio.sleep(BUSY_PAUSE_S)
+        sights, clear = sights + 1, 0 if await eyes.feed.measure(sees_hand) else clear + 1
+    return clear == CLEAR_SIGHTS
 
 
 def _margins(mover: Mover) -> Margins:
