@@ -15,11 +15,31 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.kills import keep_playing, kill_repeatedly
+from tests.support.kills import kill_repeatedly
 from tests.support.remote import Desk
+from ttt_pi.records.journal import Journal
+from ttt_pi.sim.faults import KINDS
+from ttt_pi.sim.soak import Soak
 
 DESKS = 4  # they mostly wait, so several share a core
 IDLE_S = 20
+RESTARTS = ("killed", "power_loss", "calibration_damaged", "database_damaged_at_boot")
+# A restart would hide a leak, and the last two act on the rig's process, not the robot's.
+FAULTS = tuple(kind for kind in KINDS if kind not in (*RESTARTS, "disk_full", "clock_jump"))
+
+
+class DeskHost:
+    """As much of the soak's `Host` as those faults need."""
+
+    def __init__(self, desk):
+        self._desk, self.state_directory = desk, desk.directory / "state"
+
+    def shown(self):
+        return self._desk.statuses[-1]
+
+    def stored_moves(self):
+        games = Journal(self.state_directory).latest()
+        return games[0].moves if games else ()
 
 
 def cpu_s(process):
@@ -53,12 +73,12 @@ async def appetite(games):
         share = (cpu_s(desk.process) - used_s) / (time.monotonic() - started_s)
         print(f"Idle, watching the table: {share:.1%} of a core")
 
-        playing, resident = asyncio.create_task(keep_playing(desk)), []
+        soak, resident = Soak(desk.person, DeskHost(desk), FAULTS), []
         for _ in range(games):
-            await desk.until(lambda: desk.state == "game_over")
+            await soak.play_game()
             resident.append(memory_mb(desk.process, "VmRSS"))
-            await desk.until(lambda: desk.state == "await_human")
-        playing.cancel()
+        faults = soak.score.recovered.total() + soak.score.asked.total()
+        print(f"{games} games with {faults} faults in one process", *soak.score.notes, sep="\n  ")
         print(f"Memory after each game: {resident} MB; peak {memory_mb(desk.process, 'VmHWM')} MB")
 
 
