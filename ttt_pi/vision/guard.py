@@ -19,6 +19,7 @@ BLACK_LEVEL = 12.0  # keeps the ratio of two nearly black pixels from being all 
 WHITE_LEVEL = 250.0
 # These are logarithms of a pixel's ratio to what it was.
 LEAST_CHANGE, FAINTEST_CHANGE = 0.12, 0.05
+KEENNESS_AT_REST = 1.7
 LEAST_EDGE = 0.06
 EDGE_OVER_NOISE = 2.0
 DEEPEST_SHADOW = 0.65
@@ -65,7 +66,12 @@ class HandGuard:
         # A camera that trembles changes the picture wherever it has edges of its own.
         own_edges = _edges(np.log(self._before + BLACK_LEVEL))
         self._least_change = LEAST_CHANGE + own_edges / 2
+        self._keenness = 1.0
         self._own_edges = np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
+
+    def sharpen(self) -> None:
+        """For an arm that has halted: a false alarm now costs only a question."""
+        self._keenness = KEENNESS_AT_REST
 
     def sees_hand(self, frame: Frame, arms_mm: Points) -> bool:
         """`arms_mm` is every pose that the arm may have had while the frame was taken."""
@@ -101,7 +107,8 @@ class HandGuard:
         # A shadow, coming or going, changes brightness but not colour.
         is_shade = (most - least < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW)
         is_shadow = is_shade & np.where(green < 0, shaded, was_shaded)
-        unlike = ((size > self._least_change + noise / 2) & watched & ~is_shadow).astype(np.uint8)
+        stands_out = size * self._keenness > self._least_change + noise / 2
+        unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
         is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges

@@ -10,7 +10,7 @@ import numpy as np
 
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.control.body.eyes import Eyes
-from ttt_pi.control.body.lookout import is_clear_again, lookout
+from ttt_pi.control.body.lookout import Lookout, lookout
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.body.sighting import flag_miss_mm
 from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
@@ -25,7 +25,6 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
-from ttt_pi.vision.reading import Frame
 
 # Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
@@ -43,7 +42,7 @@ class Arm:
 
     def adopt(self, calibration: Calibration) -> None:
         self.calibration = calibration
-        self._before_move: tuple[Frame, Floats] | None = None  # the table and the arm, until parked
+        self._cut_short: Lookout | None = None  # of a move, until the arm is parked again
         self._eyes.model = calibration.camera
         self._use(ArmModel(self.mover.planner.model.design, calibration.arm))
         self._eyes.parked_arm_mm = self.mover.planner.model.skeleton(self.mover.planner.park.ticks)
@@ -68,21 +67,20 @@ class Arm:
         await self._eyes.get_acquainted()
         if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
             self.mover.forget_pose()
-        if self._before_move and not await is_clear_again(
-            self.mover, self._eyes, *self._before_move
-        ):
-            self._before_move = None  # the light or the table may have changed for good
+        if self._cut_short and not await self._cut_short.is_clear_again():
+            self._cut_short = None  # the light or the table may have changed for good
             raise NeedsHelpError(
                 Code.HAND_IN_THE_WAY,
                 "Something may still be in the arm's way. Make sure that it is clear, "
                 "then press GO: the arm will park.",
             )
         if self.mover.knows_pose and not self.is_parked:
-            async with lookout(self.mover, self._eyes):
+            async with lookout(self.mover, self._eyes) as watcher:
+                self._cut_short = self._cut_short or watcher
                 await self.mover.park()
         else:
             await self.mover.park()
-        self._before_move = None
+        self._cut_short = None
 
     def adapt(self, view: TableView) -> TableView:
         return view
@@ -90,14 +88,13 @@ class Arm:
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
         await self.mover.park()  # a gantry that was reset during the person's turn homes again
-        before = self._eyes.feed.last_frame
-        self._before_move = None if before is None else (before, self.mover.ticks)
         try:
-            async with lookout(self.mover, self._eyes, before):
+            async with lookout(self.mover, self._eyes, self._eyes.feed.last_frame) as watcher:
+                self._cut_short = watcher
                 await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
         finally:
             if self.is_parked:
-                self._before_move = None
+                self._cut_short = None
 
     async def jog(self, jog: Jog) -> None:
         """Moves one joint a little, stopping at its limit."""

@@ -1,15 +1,14 @@
 """Watches for a hand while the arm moves. A courtesy: the power switch is the safeguard."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ttt_pi.control.body.eyes import BUSY_PAUSE_S, FEWEST_SIGHTS, PATIENCE_S, Eyes
-from ttt_pi.control.body.feed import Feed
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.workers import alongside, in_background
@@ -27,6 +26,59 @@ POSE_GAP_MM = 15.0
 CLEAR_SIGHTS = 3  # in a row, before a halted arm moves again
 
 
+class Lookout:
+    """Compares the table with how it was `before` one move."""
+
+    def __init__(
+        self, mover: Mover, eyes: Eyes, before: Frame, work_area_mm: ArrayLike | None
+    ) -> None:
+        planner = mover.planner
+        area_mm = planner.layout.work_area_mm if work_area_mm is None else work_area_mm
+        self._mover, self._feed, self._before = mover, eyes.feed, before
+        self._skeleton, self._clock = planner.model.skeleton, asyncio.get_running_loop().time
+        arm_mm = self._skeleton(mover.ticks)
+        # Made when it is first asked for, since that is too slow for the chart's own thread.
+        self._guard = cache(
+            partial(HandGuard, before, arm_mm, eyes.model, area_mm, _margins(mover))
+        )
+
+    async def watch(self, pause_s: float) -> None:
+        feed, frame = self._feed, self._before
+        await in_background(self._guard)
+        while True:
+            # Frames taken to find the flag serve here too, so that neither keeps the other waiting.
+            while feed.last_frame is frame or feed.last_frame is None:
+                if feed.is_busy or self._clock() < feed.last_frame_at_s + pause_s:
+                    await asyncio.sleep(POLL_S)
+                else:
+                    await feed.measure(lambda frame: None)
+            frame = feed.last_frame
+            trail = self._mover.trail_since(feed.last_frame_at_s - ARM_LAG_S)
+            if await in_background(partial(self._sees_hand, frame, trail)):
+                raise NeedsHelpError(
+                    Code.HAND_IN_THE_WAY,
+                    "A hand came into the arm's way, or the light failed, or the arm is stuck. "
+                    "Press GO when it is clear.",
+                )
+
+    async def is_clear_again(self) -> bool:
+        """Gives a hand time to leave an arm that was halted in this move."""
+        (await in_background(self._guard)).sharpen()
+        trail = self._mover.trail_since(self._mover.driven_at_s - ARM_LAG_S)
+        deadline_s, sights, clear = self._clock() + PATIENCE_S, 0, 0
+        while clear < CLEAR_SIGHTS:
+            if not clear and sights >= FEWEST_SIGHTS and self._clock() > deadline_s:
+                return False
+            await asyncio.sleep(BUSY_PAUSE_S)
+            is_seen = await self._feed.measure(partial(self._sees_hand, trail=trail))
+            sights, clear = sights + 1, 0 if is_seen else clear + 1
+        return True
+
+    def _sees_hand(self, frame: Frame, trail: list[Floats]) -> bool:
+        arms_mm = _spaced(np.array([self._skeleton(ticks) for ticks in trail]))
+        return self._guard().sees_hand(frame, arms_mm)
+
+
 @asynccontextmanager
 async def lookout(
     mover: Mover,
@@ -35,35 +87,16 @@ async def lookout(
     *,
     pause_s: float = PAUSE_S,
     work_area_mm: ArrayLike | None = None,
-) -> AsyncIterator[None]:
+) -> AsyncIterator[Lookout]:
     """Ends the block if a hand comes into the work area. `before` shows the table as it is.
 
     The move stays in the caller's own task, so that not one more pulse follows its cancellation.
     """
     if before is None:
         before = await eyes.feed.measure(lambda frame: frame)
-    planner = mover.planner
-    area_mm = planner.layout.work_area_mm if work_area_mm is None else work_area_mm
-    skeleton = planner.model.skeleton
-    guard = partial(HandGuard, before, skeleton(mover.ticks), eyes.model, area_mm, _margins(mover))
-    async with alongside(_watch(guard, before, mover, skeleton, eyes.feed, pause_s)):
-        yield
-
-
-async def is_clear_again(mover: Mover, eyes: Eyes, before: Frame, ticks_before: Floats) -> bool:
-    """Gives a hand time to leave a halted arm. `before` is the table as it was with no hand."""
-    planner, clock = mover.planner, asyncio.get_running_loop().time
-    skeleton, limp_mm = planner.model.skeleton, _margins(mover).limp_arm_mm
-    area_mm, margins = planner.layout.work_area_mm, Margins(limp_mm, limp_mm)
-    guard = await in_background(
-        partial(HandGuard, before, skeleton(ticks_before), eyes.model, area_mm, margins)
-    )
-    sees_hand = partial(guard.sees_hand, arms_mm=skeleton(mover.ticks)[None])
-    deadline_s, sights, clear = clock() + PATIENCE_S, 0, 0
-    while clear < CLEAR_SIGHTS and (clear or clock() < deadline_s or sights < FEWEST_SIGHTS):
-        await asyncio.sleep(BUSY_PAUSE_S)
-        sights, clear = sights + 1, 0 if await eyes.feed.measure(sees_hand) else clear + 1
-    return clear == CLEAR_SIGHTS
+    watcher = Lookout(mover, eyes, before, work_area_mm)
+    async with alongside(watcher.watch(pause_s)):
+        yield watcher
 
 
 def _margins(mover: Mover) -> Margins:
@@ -71,37 +104,6 @@ def _margins(mover: Mover) -> Margins:
     arm_mm = FLAG_MM / 2 * design.marker_scale + BEYOND_FLAG_MM
     unsure_mm = arm_mm + STRAYING_MM * design.leverage
     return Margins(arm_mm if mover.planner.proven and mover.is_parked else unsure_mm, unsure_mm)
-
-
-async def _watch(
-    make_guard: Callable[[], HandGuard],
-    frame: Frame,
-    mover: Mover,
-    skeleton: Callable[[Floats], Floats],
-    feed: Feed,
-    pause_s: float,
-) -> None:
-    clock = asyncio.get_running_loop().time
-    guard = await in_background(make_guard)
-
-    def sees_hand(frame: Frame, trail: list[Floats]) -> bool:
-        return guard.sees_hand(frame, _spaced(np.array([skeleton(ticks) for ticks in trail])))
-
-    while True:
-        # Frames taken to find the flag serve here too, so that neither keeps the other waiting.
-        while feed.last_frame is frame or feed.last_frame is None:
-            if feed.is_busy or clock() < feed.last_frame_at_s + pause_s:
-                await asyncio.sleep(POLL_S)
-            else:
-                await feed.measure(lambda frame: None)
-        frame = feed.last_frame
-        trail = mover.trail_since(feed.last_frame_at_s - ARM_LAG_S)
-        if await in_background(partial(sees_hand, frame, trail)):
-            raise NeedsHelpError(
-                Code.HAND_IN_THE_WAY,
-                "A hand came into the arm's way, or the light failed, or the arm is stuck. "
-                "Press GO when it is clear.",
-            )
 
 
 def _spaced(arms_mm: Floats) -> Floats:

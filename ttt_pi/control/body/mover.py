@@ -36,6 +36,10 @@ class Mover(ABC):
     def ticks(self) -> Floats:
         return self._trail[-1][1]
 
+    @property
+    def driven_at_s(self) -> float:
+        return self._trail[-1][0]
+
     def trail_since(self, time_s: float) -> list[Floats]:
         earlier = [ticks for sent_s, ticks in self._trail if sent_s < time_s]
         return earlier[-1:] + [ticks for sent_s, ticks in self._trail if sent_s >= time_s]
