@@ -28,12 +28,26 @@ READ = {
     "a fingertip that passes for white on brown": 40529,
     "a finger on a piece that hides the border": 41471,
     "a finger over a corner, on a piece": 40733,
+    "a fingertip on a black piece, at a bare card's edge": 50032,
+    "a finger of the table's hue, round a corner": 40210,
+    "squared paper at the edge of the picture": 50048,
+    "squared paper beside a covered board": 111218,
+    "a row of cells on the grain of the table": 52802,
+    "two pieces that hide a whole side of a line": 50395,
+    "a faint outer line lost in blur": 50704,
+    "a bare edge that shows only against the spares": 116836,
+    "white on white, over the border": 117100,
+    "white on white in noise, like its neighbours": 50731,
+    "white on white in a shadow, like one in the light": 101044,
+    "black on dark green, filling its cell": 51276,
 }
 NEVER_WRONG = {
     "white on white in heavy noise": 10966,
     "white on white in a soft shadow": 11377,
     "white on white beside a shadow's edge": 11406,
     "white on white beside another, which is over the line": 40327,
+    "white on white of another tint": 111130,
+    "the shadow of a spare, in an empty cell": 50215,
 }
 
 

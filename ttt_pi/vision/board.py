@@ -1,5 +1,6 @@
 """Finds the board: tries each proposal, and checks that what fits really is a grid of this size."""
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -20,11 +21,14 @@ LOCKED_SHARE = 0.6  # a followed board that shows this much needs no other guess
 PARTIAL_SHARE = 0.25
 # The merit that ends the search: at once; once the cells beside are tried; after this scale.
 PLAIN, GOOD, CONVINCING = 0.85, 0.78, 0.65
+SPOTLESS = 0.92  # no row of cells on the table reaches this
+SMALLEST_PITCH_PX = 15  # no piece could be read in a smaller cell, so it is squared paper
 COVERED = 0.72  # more is asked of a fit that is not whole, which may be askew and not covered
 # How far each station along a side counts: pieces cover the middle, and seldom the ends.
 UNCROWDED = np.abs(np.linspace(-1, 1, STATIONS_PER_CELL)) + 0.1
 CLEAR_CONTRAST = 0.15
 OFF_THE_CARD = 0.2  # the merit lost by a fit with a row of cells on the table
+CUT_OFF, ELSEWHERE = 0.35, 2.5  # and by one partly out of view, to a rival this many cells away
 SAME_GUESS = 0.06  # cells
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 FOLLOWED_DEG = 30  # a board that has turned by more than this unseen may have gone either way
@@ -48,7 +52,7 @@ def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
             before = search.best
             search.consider(lattice.upright() for lattice in batch)
             search.slide(before)
-            if search.best and is_whole(search.best) and merit(search.best) > GOOD:
+            if search.has_better_than(GOOD):
                 return search.best
         if before := search.best:
             search.consider(_around_best_cell(before), before.lines.light_ink)
@@ -80,6 +84,12 @@ class _Search:
         self._best_merit = 0.0
         self._tried_px = {ink: np.empty((0, 4, 2)) for ink in (None, False, True)}
 
+    def has_better_than(self, least: float) -> bool:
+        best = self.best
+        if best is None or not is_whole(best) or self._best_merit <= least:
+            return False
+        return not is_cut_off(self._pyramid, best)
+
     def slide(self, before: Fit | None) -> None:
         """A new best may be the board taken a cell out, with gaps between spares for lines."""
         while (fit := self.best) and fit is not before:
@@ -89,7 +99,7 @@ class _Search:
 
     def consider(self, guesses: Iterable[Lattice], light_ink: bool | None = None) -> None:
         for guess in guesses:
-            if self.best and is_whole(self.best) and merit(self.best) > PLAIN:
+            if self.has_better_than(PLAIN):
                 return
             corners_px = guess.to_pixels(guess.outline())
             tried_px = self._tried_px[light_ink]
@@ -98,11 +108,27 @@ class _Search:
                 continue
             self._tried_px[light_ink] = np.concatenate([tried_px, corners_px[None]])
             fit = fit_lattice(self._pyramid, guess, light_ink)
-            if fit is None or (worth := merit(fit)) <= self._best_merit or not _is_grid(fit):
+            if fit is None or (worth := merit(fit)) <= (bar := self._bar(fit)) or not _is_grid(fit):
                 continue
-            worth -= OFF_THE_CARD * (worth < PLAIN and hangs_off_the_card(self._pyramid, fit))
-            if worth > self._best_merit and not in_larger_grid(self._pyramid, fit):
+            worth -= OFF_THE_CARD * (worth < SPOTLESS and hangs_off_the_card(self._pyramid, fit))
+            if worth > bar and not in_larger_grid(self._pyramid, fit):
                 self.best, self._best_merit = fit, worth
+
+    def _bar(self, fit: Fit) -> float:
+        """The merit to beat. A grid at the picture's edge may be the corner of squared paper."""
+        best = self.best
+        if best is None:
+            return 0.0
+        middles_px = (each.lattice.to_pixels(each.lattice.extent / 2) for each in (fit, best))
+        if math.dist(*middles_px) < ELSEWHERE * max(fit.lattice.pitch_px, best.lattice.pitch_px):
+            return self._best_merit
+        handicap = is_cut_off(self._pyramid, fit) - is_cut_off(self._pyramid, best)
+        return self._best_merit + CUT_OFF * handicap
+
+
+def is_cut_off(pyramid: Pyramid, fit: Fit) -> bool:
+    """The tip of a corner may be out of view, since no piece can stand there."""
+    return not pyramid.holds(fit.lattice.to_pixels(fit.lattice.outline(-0.15))).all()
 
 
 def merit(fit: Fit | None) -> float:
@@ -163,6 +189,8 @@ def is_whole(fit: Fit) -> bool:
 
 def _is_grid(fit: Fit) -> bool:
     """Whether unbroken lines run both ways, as they do not in texture or round a lone square."""
+    if fit.lattice.pitch_px < SMALLEST_PITCH_PX:
+        return False
     stations = fit.lines.stations
     sides = (fit.seen & (stations.outward == 0)).reshape(-1, STATIONS_PER_CELL)
     unbroken = stations.axis[::STATIONS_PER_CELL][sides.mean(axis=1) >= 0.75]

@@ -44,11 +44,11 @@ def find_discs(pyramid: Pyramid, fit: Fit, paper: Array) -> list[Disc]:
     )
     whites = np.array([d.face for d in discs if d.certain and d.colour is Colour.WHITE])
     unlike = norm(chroma(whites.reshape(-1, 3)) - chroma(paper)) > OTHER_WHITE
-    if is_pale(paper) and not (len(unlike) >= 3 and unlike.all()):
-        discs += faint_discs(pyramid, fit, white, paper, discs)
+    if is_pale(paper) and not (len(unlike) >= 2 and unlike.all()):
+        inside = np.abs(centres - centres.round()).min(axis=1) > 0.2
+        discs += faint_discs(pyramid, fit, white, paper, discs, centres[inside])
         # Whatever became of its rim, a plain circle on white paper may be a white piece.
-        plain = (scores > PLAIN_CIRCLE) & (radii > 0.21) & (radii < LARGEST_CIRCLE)
-        plain &= np.abs(centres - centres.round()).min(axis=1) > 0.15
+        plain = inside & (scores > PLAIN_CIRCLE) & (radii > 0.21) & (radii < LARGEST_CIRCLE)
         for centre, radius in zip(centres[plain], radii[plain], strict=True):
             circle = Disc.doubt(centre, radius)
             if not under_a_piece(circle, discs):

@@ -114,9 +114,9 @@ class Lattice:
     def upright(self) -> "Lattice":
         """The same lines, numbered so that the top row is the one nearest the picture's top."""
         step_deg = 90 if self.grid.rows == self.grid.columns else 180
-        across, down = self._axes_px
-        rises = (down[1], across[1], -down[1], -across[1])  # of the top row, at each quarter turn
-        turn_deg = max(range(0, 360, step_deg), key=lambda turn_deg: rises[turn_deg // 90])
+        y = self.to_pixels(self.cell_centres())[:, 1].reshape(self.grid.rows, self.grid.columns)
+        tops = (y[0], y[:, 0], y[-1], y[:, -1])  # the top row at each quarter turn
+        turn_deg = min(range(0, 360, step_deg), key=lambda turn_deg: tops[turn_deg // 90].mean())
         return self.turned(turn_deg) if turn_deg else self
 
     def lean(self, points: Array) -> Array:

@@ -12,12 +12,12 @@ import numpy as np
 
 from ttt_pi.game.colour import Colour
 from ttt_pi.vision.arrays import DARK_FLOOR, grey, norm, quantile, round_brush
+from ttt_pi.vision.bare import bare_paper
 from ttt_pi.vision.colours import chroma, piece_colours
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.pieces import Disc, footprints, under_a_piece, usual_radius
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.rims import DIRECTIONS, fit_rims
-from ttt_pi.vision.traces import bare_paper
 
 CELL_PX = 30
 REACH = 0.9  # cells each way that are looked at
@@ -32,6 +32,7 @@ FILLED, CLEAR = (
     0.15,
 )  # shares of the circle, and of the paper round it, that are like the face
 WELL_INSIDE = 0.2  # cells from a line; any nearer, too little of the rim is on paper to tell
+LEAST_PAPER_PX = 4
 BAND = 0.16  # cells of paper round the piece
 
 
@@ -55,7 +56,7 @@ def like_the_others(
         lean, leans = lattice.lean(centre), lattice.lean(np.array([disc.centre for disc in sure]))
         wall = lean * (leans * [disc.wall for disc in sure]).sum() / (leans * leans).sum()
         guess = Disc(centre, radius, wall, face, 1.0, None, True)
-        top = _Patch(pyramid, fit, sure, centre).top_of(guess)
+        top = _Patch(pyramid, fit, sure, centre).top_of(guess, paper)
         if top is None or np.abs(top - top.round()).min() < WELL_INSIDE:
             continue
         rims = fit_rims(pyramid, lattice, top[None], np.array([radius]), lean[None], (0.1,))
@@ -94,22 +95,23 @@ class _Patch:
         for other, radius in footprints(sure):
             self._table &= abs(self._points - complex(*other)) > radius + self._blur
 
-    def top_of(self, guess: Disc) -> Array | None:
+    def top_of(self, guess: Disc, paper: Array) -> Array | None:
         """The centre of the top face, if a piece like this lies about there."""
         apart, radius = abs(self._points - complex(*guess.centre)), guess.radius
         outer = radius + self._blur + np.hypot(*guess.wall) / 2
         beside = self._bare & (apart > outer) & (apart < outer + 2 * BAND)
-        if beside.sum() < CELL_PX:
-            return None
-        face, paper = guess.face, quantile(self._colours[beside], 0.5, axis=0)
+        if beside.sum() >= CELL_PX:  # or the piece fills its cell, and the board's colour must do
+            paper = quantile(self._colours[beside], 0.5, axis=0)
+        face = guess.face
         nearer_than = np.minimum(_apart(self._colours, paper), _apart(face, paper))
         like = _apart(self._colours, face) < nearer_than
         centre = self._best_circle(like, radius, apart < SEARCH)
 
         apart = abs(self._points - centre)
         inside, band = apart < radius - self._blur, (apart > outer) & (apart < outer + BAND)
-        on_paper, on_table = like[band & self._bare], like[band & self._table]
-        if not _stands_out(face, paper) or not inside.any() or len(on_paper) < CELL_PX / 2:
+        on_paper = like[band & self._bare]
+        on_table = _apart(self._colours[band & self._table], face) < _apart(face, paper) / 2
+        if not _stands_out(face, paper) or not inside.any() or len(on_paper) < LEAST_PAPER_PX:
             return None
         if like[inside].mean() < FILLED or on_paper.mean() > CLEAR:
             return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.grid import Grid
-from ttt_pi.vision.board import find_board, is_whole
+from ttt_pi.vision.board import find_board, is_cut_off, is_whole
 from ttt_pi.vision.cells import (
     Surface,
     covered_cells,
@@ -51,12 +51,10 @@ def read_board(pyramid: Pyramid, fit: Fit) -> Reading:
 
 def examine(pyramid: Pyramid, fit: Fit) -> list[Disc] | Refusal:
     """The pieces and the spares, in board coordinates, once all else is accounted for."""
-    # The tip of a corner may be cut off, since no piece can stand there.
-    cut_off = not pyramid.holds(fit.lattice.to_pixels(fit.lattice.outline(-0.15))).all()
-    in_view = pyramid.holds(fit.lattice.to_pixels(fit.lines.stations.points))
-    if cut_off and (fit.missing & in_view).mean() > 0.12:
-        return Refusal(Status.OBSTRUCTED, "something covers much of the board: take it away")
-    if cut_off:
+    if is_cut_off(pyramid, fit):
+        in_view = pyramid.holds(fit.lattice.to_pixels(fit.lines.stations.points))
+        if (fit.missing & in_view).mean() > 0.12:
+            return Refusal(Status.OBSTRUCTED, "something covers much of the board: take it away")
         return Refusal(Status.UNSURE, "the board is partly out of view: move it to the middle")
     paper = paper_colour(pyramid, fit)
     discs = [] if widely_hidden(fit) else find_discs(pyramid, fit, paper)

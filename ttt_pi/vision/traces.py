@@ -10,12 +10,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from ttt_pi.game.colour import Colour
 from ttt_pi.vision.arrays import DARK_FLOOR, median, quantile, round_brush
+from ttt_pi.vision.bare import bare_paper
 from ttt_pi.vision.circles import convolve, ring
 from ttt_pi.vision.fitting import Fit
+from ttt_pi.vision.kin import Kin
 from ttt_pi.vision.lines import FAINTEST_STEP
+from ttt_pi.vision.pieces import Disc, footprints, usual_radius
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.relief import relief
+from ttt_pi.vision.rims import LIGHTNESS_AND_HUE
 
 CELL_PX = 30
 MARGIN = 0.3  # cells
@@ -23,7 +28,10 @@ ANY_RADII = (0.26, 0.3, 0.34, 0.38)
 SIZE_SHARES = (0.85, 0.94, 1.02)  # of the other pieces' radius; a dome's rim looks smaller
 LINE_CLEARANCE = 0.05  # cells, and as many pixels of the frame again as:
 LINE_CLEARANCE_PX = 1.2
-LEAST_SCORE = 0.18
+LEAST_SCORE = 0.1
+FULL_DEPTH, FULL_TINT, LIKENESS_WEIGHT = 0.5, 0.05, 0.45
+CLEAR = 15.0  # times the noise
+INSET_PX = 6  # a piece's centre is never nearer to a line
 PER_STATION = 0.07  # about a station's length, as a share of a rim
 LEAST_RISE = 0.8  # grey levels per rectified pixel; less is rounding or compression
 FAINTEST_SLOPE = 0.006  # per rectified pixel, as a share of the level
@@ -35,52 +43,100 @@ class Trace:
 
     centre: Array
     radius: float
-    score: float  # about the share of the circle that shows
-    relief: float  # how much better a piece explains the paper there than light alone
+    merit: float  # the share of the circle that shows, and the other signs of a piece
+    likeness: float  # to the sure white pieces
 
 
-def find_traces(
-    pyramid: Pyramid, fit: Fit, taken: list[tuple[Array, float]]
-) -> tuple[list[Trace], float]:
-    """At most one trace per cell, and the paper's usual slope, which is its noise.
+class Paper:
+    """The board from above, less its lines and the pieces that are `sure`."""
 
-    `taken` are the centres and radii of the pieces already found.
-    """
-    lattice, grid = fit.lattice, fit.lattice.grid
-    board = lattice.rectify(pyramid, np.full(2, -MARGIN), lattice.extent + MARGIN, CELL_PX)
-    level = np.log(cv2.transform(board.astype(np.float32), np.full((1, 3), 1 / 3)) + DARK_FLOOR)
-    bare = bare_paper(
-        fit, taken, CELL_PX, MARGIN, LINE_CLEARANCE + LINE_CLEARANCE_PX / lattice.pitch_px
-    )
-    slopes = [cv2.Sobel(level, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
-    # Sheen and soft shadows slope the same way over a wide area; a rim does not.
-    slopes = [slope - _wide_mean(slope, bare) for slope in slopes]
-    steepness = cv2.magnitude(*slopes)
-    grain = median(steepness[bare > 0])
-    knee = max(2.5 * grain, FAINTEST_SLOPE, LEAST_RISE / math.exp(median(level)))
-    scale = bare / np.sqrt(steepness * steepness + knee * knee)
-    field = (cv2.dft(slopes[0] * scale), cv2.dft(slopes[1] * scale))
-    radii: tuple[float, ...] = ANY_RADII
-    if taken:
-        usual = median(np.array([radius for _, radius in taken]))
-        radii = tuple(round(usual * share * CELL_PX * 2) / 2 / CELL_PX for share in SIZE_SHARES)
-    # The mask leaves less of a circle that nearly fills its cell.
-    gains = [1 + 10 * max(radius - 0.38, 0) for radius in radii]
-    scores = np.array(
-        [_circle_scores(field, r * CELL_PX) * g for r, g in zip(radii, gains, strict=True)]
-    )
-    scores += _line_scores(fit, taken, level, radii[1])
-    traces, inset = [], round(MARGIN * CELL_PX)
-    for cell in range(grid.cell_count):
-        row, column = grid.row_column(cell)
-        top, left = inset + row * CELL_PX, inset + column * CELL_PX
-        tile = scores[:, top : top + CELL_PX, left : left + CELL_PX]
-        size, y, x = np.unravel_index(tile.argmax(), tile.shape)
-        centre = np.array([column + (x + 0.5) / CELL_PX, row + (y + 0.5) / CELL_PX])
-        if (score := float(tile.max())) > LEAST_SCORE:
-            standing = relief(level, bare, complex(left + x, top + y), radii[size] * CELL_PX)
-            traces.append(Trace(centre, radii[size], score, standing))
-    return traces, grain
+    def __init__(self, pyramid: Pyramid, fit: Fit, sure: list[Disc]) -> None:
+        self._fit, self._sure = fit, sure
+        lattice = fit.lattice
+        board = lattice.rectify(pyramid, np.full(2, -MARGIN), lattice.extent + MARGIN, CELL_PX)
+        self._planes = cv2.transform(cv2.log(board + np.float32(DARK_FLOOR)), LIGHTNESS_AND_HUE)
+        self._bare = self._bare_but_for(sure)
+        self._radii: tuple[float, ...] = ANY_RADII
+        if usual := usual_radius(sure):
+            self._radii = tuple(round(usual * s * CELL_PX * 2) / 2 / CELL_PX for s in SIZE_SHARES)
+        self._radius = usual or median(np.array(ANY_RADII))
+        self._scores, self.grain = self._rim_scores()  # the grain is the paper's usual slope
+        self._kin = self._learn_kin()
+        if self._kin:
+            self._matches = self._kin.matches(self._planes, self._bare, self._radius * CELL_PX)
+
+    def trace_in(self, cell: int, hints: Array) -> Trace | None:
+        """The best of a few circles: by rim, by likeness, and at any of the `hints` in the cell."""
+        left, top = self._corner_px(cell)
+        tile = np.s_[..., top : top + CELL_PX, left : left + CELL_PX]
+        size, y, x = np.unravel_index(self._scores[tile].argmax(), self._scores[tile].shape)
+        circles = {(left + int(x), top + int(y)): self._radii[size]}
+        for x, y in ((hints + MARGIN) * CELL_PX).astype(int).tolist():
+            if 0 <= x - left < CELL_PX and 0 <= y - top < CELL_PX:
+                circles.setdefault((x, y), self._radii[self._scores[:, y, x].argmax()])
+        if self._kin:
+            inner = self._matches[tile][INSET_PX:-INSET_PX, INSET_PX:-INSET_PX]
+            y, x = np.add(np.unravel_index(inner.argmax(), inner.shape), INSET_PX)
+            circles[left + int(x), top + int(y)] = self._radius
+        traces = [self._trace_at(*at_px, radius) for at_px, radius in circles.items()]
+        return max(filter(None, traces), key=lambda trace: trace.merit, default=None)
+
+    def would_show_a_piece(self, cell: int) -> bool:
+        """Whether one like the sure white pieces would stand out from this cell's noise."""
+        middle_px = complex(*self._corner_px(cell)) + (CELL_PX - 1) / 2 * (1 + 1j)
+        circle = relief(self._planes, self._bare, middle_px, self._radius * CELL_PX)
+        return bool(self._kin and circle and self._kin.clarity(circle) > CLEAR)
+
+    def _trace_at(self, x: int, y: int, radius: float) -> Trace | None:
+        # The edge of a cast shadow can take any circle's score below zero.
+        merit, likeness = max(float(self._scores[:, y, x].max()), 0.0), 0.0
+        if merit < LEAST_SCORE and not self._kin:
+            return None
+        if circle := relief(self._planes, self._bare, complex(x, y), radius * CELL_PX):
+            likeness = self._kin.likeness(circle) if self._kin else 0.0
+            merit += min(circle.depth, FULL_DEPTH) / 2 + min(circle.tint, FULL_TINT)
+        centre = (np.array([x, y]) + 0.5) / CELL_PX - MARGIN
+        return Trace(centre, radius, merit + LIKENESS_WEIGHT * likeness, likeness)
+
+    def _corner_px(self, cell: int) -> tuple[int, int]:
+        row, column = self._fit.lattice.grid.row_column(cell)
+        return round((MARGIN + column) * CELL_PX), round((MARGIN + row) * CELL_PX)
+
+    def _bare_but_for(self, discs: list[Disc]) -> Array:
+        clearance = LINE_CLEARANCE + LINE_CLEARANCE_PX / self._fit.lattice.pitch_px
+        return bare_paper(self._fit, footprints(discs), CELL_PX, MARGIN, clearance)
+
+    def _learn_kin(self) -> Kin | None:
+        reliefs = [
+            relief(
+                self._planes,
+                self._bare_but_for([other for other in self._sure if other is not disc]),
+                complex(*((disc.centre + MARGIN) * CELL_PX - 0.5)),
+                self._radius * CELL_PX,
+            )
+            for disc in self._sure
+            if disc.colour is Colour.WHITE and disc.cell(self._fit.lattice.grid) is not None
+        ]
+        return Kin(list(filter(None, reliefs))) if any(reliefs) else None
+
+    def _rim_scores(self) -> tuple[Array, float]:
+        """By radius and centre, about the share of that circle which shows; and the grain."""
+        level, bare = np.ascontiguousarray(self._planes[..., 0]), self._bare
+        slopes = [cv2.Sobel(level, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
+        # Sheen and soft shadows slope the same way over a wide area; a rim does not.
+        slopes = [slope - _wide_mean(slope, bare) for slope in slopes]
+        steepness = cv2.magnitude(*slopes)
+        grain = median(steepness[bare > 0])
+        knee = max(2.5 * grain, FAINTEST_SLOPE, LEAST_RISE / math.exp(median(level)))
+        scale = bare / np.sqrt(steepness * steepness + knee * knee)
+        field = (cv2.dft(slopes[0] * scale), cv2.dft(slopes[1] * scale))
+        # The mask leaves less of a circle that nearly fills its cell.
+        scores = [
+            _circle_scores(field, radius * CELL_PX) * (1 + 10 * max(radius - 0.38, 0))
+            for radius in self._radii
+        ]
+        lines = _line_scores(self._fit, footprints(self._sure), level, self._radii[1])
+        return np.array(scores) + lines, grain
 
 
 def _circle_scores(field: tuple[Array, Array], radius_px: float) -> Array:
@@ -116,24 +172,3 @@ def _line_scores(fit: Fit, taken: list[tuple[Array, float]], level: Array, radiu
 def _wide_mean(slope: Array, bare: Array) -> Array:
     gentle = np.clip(slope, -0.02, 0.02) * bare
     return np.asarray(cv2.blur(gentle, (7, 7)) / (cv2.blur(bare, (7, 7)) + 0.05))
-
-
-def bare_paper(
-    fit: Fit, taken: list[tuple[Array, float]], cell_px: int, margin: float, clearance: float
-) -> Array:
-    """1 where a rectified picture of the board should show paper, clear of lines and pieces."""
-    grid, stations = fit.lattice.grid, fit.lines.stations
-    inset = round(margin * cell_px)
-    mask = np.zeros((grid.rows * cell_px + 2 * inset, grid.columns * cell_px + 2 * inset), np.uint8)
-    mask[inset : len(mask) - inset, inset : mask.shape[1] - inset] = 1
-    points = stations.points + np.eye(2)[stations.axis] * fit.bends[:, None]
-    fixed = np.rint((points * cell_px + inset - 0.5) * 16).astype(np.int32)
-    lines = np.split(fixed, np.flatnonzero(np.diff(stations.line)) + 1)
-    width_px = max(round(2 * (min(fit.lines.half_width, 0.08) + clearance) * cell_px) - 1, 1)
-    cv2.polylines(mask, lines, False, (0,), width_px, shift=4)
-    for centre, radius in taken:
-        x, y = np.rint((centre * cell_px + inset - 0.5) * 16).astype(int)
-        cv2.circle(
-            mask, (int(x), int(y)), round((radius + clearance) * cell_px * 16), (0,), -1, shift=4
-        )
-    return mask.astype(np.float32)
