@@ -19,15 +19,16 @@ FINEST_SIDE_PX = 2100
 WHOLE_SHARE = 0.58  # of the inner lines; pieces may cover the rest
 LOCKED_SHARE = 0.6  # a followed board that shows this much needs no other guess
 PARTIAL_SHARE = 0.25
-# The merit that ends the search: at once; once the cells beside are tried; after this scale.
-PLAIN, GOOD, CONVINCING = 0.85, 0.78, 0.65
-SPOTLESS = 0.92  # no row of cells on the table reaches this
+# The merit that ends the search: at once; once the fits beside it are tried; after this scale.
+SPOTLESS, GOOD, CONVINCING = 0.91, 0.78, 0.65
+PLAIN = 0.85  # a followed board of this merit is not sought elsewhere
 SMALLEST_PITCH_PX = 15  # no piece could be read in a smaller cell, so it is squared paper
 COVERED = 0.72  # more is asked of a fit that is not whole, which may be askew and not covered
 # How far each station along a side counts: pieces cover the middle, and seldom the ends.
 UNCROWDED = np.abs(np.linspace(-1, 1, STATIONS_PER_CELL)) + 0.1
 CLEAR_CONTRAST = 0.15
 OFF_THE_CARD = 0.2  # the merit lost by a fit with a row of cells on the table
+BROKEN = 0.07  # by one that is not whole
 CUT_OFF, ELSEWHERE = 0.35, 2.5  # and by one partly out of view, to a rival this many cells away
 SAME_GUESS = 0.06  # cells
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -53,7 +54,7 @@ def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
             search.consider(lattice.upright() for lattice in batch)
             search.slide(before)
             if search.has_better_than(GOOD):
-                return search.best
+                break
         if before := search.best:
             search.consider(_around_best_cell(before), before.lines.light_ink)
             search.slide(before)
@@ -99,7 +100,7 @@ class _Search:
 
     def consider(self, guesses: Iterable[Lattice], light_ink: bool | None = None) -> None:
         for guess in guesses:
-            if self.has_better_than(PLAIN):
+            if self.has_better_than(SPOTLESS):
                 return
             corners_px = guess.to_pixels(guess.outline())
             tried_px = self._tried_px[light_ink]
@@ -111,6 +112,7 @@ class _Search:
             if fit is None or (worth := merit(fit)) <= (bar := self._bar(fit)) or not _is_grid(fit):
                 continue
             worth -= OFF_THE_CARD * (worth < SPOTLESS and hangs_off_the_card(self._pyramid, fit))
+            worth -= BROKEN * (not is_whole(fit))
             if worth > bar and not in_larger_grid(self._pyramid, fit):
                 self.best, self._best_merit = fit, worth
 
@@ -191,6 +193,8 @@ def _is_grid(fit: Fit) -> bool:
     """Whether unbroken lines run both ways, as they do not in texture or round a lone square."""
     if fit.lattice.pitch_px < SMALLEST_PITCH_PX:
         return False
+    if is_whole(fit) and merit(fit) > CONVINCING:  # on a full board, pieces break nearly every line
+        return True
     stations = fit.lines.stations
     sides = (fit.seen & (stations.outward == 0)).reshape(-1, STATIONS_PER_CELL)
     unbroken = stations.axis[::STATIONS_PER_CELL][sides.mean(axis=1) >= 0.75]
