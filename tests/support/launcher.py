@@ -22,7 +22,9 @@ class Wire:
 
     def ask(self, *question):
         self.connection.send(question)
-        return self.connection.recv()
+        if isinstance(answer := self.connection.recv(), Exception):
+            raise answer
+        return answer
 
 
 class I2c(Wire):

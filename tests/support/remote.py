@@ -113,7 +113,8 @@ class Desk:
             try:
                 while True:
                     answer = self._answer(wire, driven, *wire.recv())
-                    wire.send(asyncio.run_coroutine_threadsafe(answer, self._loop).result())
+                    asked = asyncio.run_coroutine_threadsafe(answer, self._loop)
+                    wire.send(asked.exception() or asked.result())  # a fault is the robot's to meet
             finally:  # the kernel lets go of a dead process's pins
                 for pin in driven:
                     self._loop.call_soon_threadsafe(setattr, pin, "function", "input")
