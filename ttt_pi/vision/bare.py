@@ -21,8 +21,6 @@ def bare_paper(
     width_px = max(round(2 * (min(fit.lines.half_width, 0.08) + clearance) * cell_px) - 1, 1)
     cv2.polylines(mask, lines, False, (0,), width_px, shift=4)
     for centre, radius in taken:
-        x, y = np.rint((centre * cell_px + inset - 0.5) * 16).astype(int)
-        cv2.circle(
-            mask, (int(x), int(y)), round((radius + clearance) * cell_px * 16), (0,), -1, shift=4
-        )
+        x, y = (round((at * cell_px + inset - 0.5) * 16) for at in centre.tolist())
+        cv2.circle(mask, (x, y), round((radius + clearance) * cell_px * 16), (0,), -1, shift=4)
     return mask.astype(np.float32)

@@ -10,7 +10,7 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.fitting import Fit, fit_lattice
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.lines import STATIONS_PER_CELL
-from ttt_pi.vision.proposals import CORNERS, propose
+from ttt_pi.vision.proposals import CORNERS, plain_proposals, propose
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.surroundings import hangs_off_the_card, in_larger_grid
 
@@ -47,6 +47,11 @@ def find_board(pyramid: Pyramid, grid: Grid) -> Fit | None:
 def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
     start = pyramid.level_within(SEARCH_SIDE_PX)
     finer = range(start - 1, pyramid.level_within(FINEST_SIDE_PX) - 1, -1)
+    search = _Search(pyramid)
+    # A plain board of a fair size shows in a halved picture, for a quarter of the work.
+    search.consider(lattice.upright() for lattice in plain_proposals(pyramid, start + 1, grid))
+    if search.has_better_than(SPOTLESS):
+        return search.best
     search = _Search(pyramid)
     for level in (start, start + 1, *finer):
         for batch in propose(pyramid, level, grid):

@@ -7,7 +7,7 @@ They carry on past the board, across the table.
 import cmath
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ UNFOLDING = 0.6
 # Lenses, in half diagonals. They only tell which side of a piece shows its wall.
 FOCAL_LENGTHS = np.geomspace(0.7, 2.8, 41)
 USUAL_FOCAL_LENGTH, FOCAL_SPREAD = 1.4, 0.35
+IDENTITY = np.eye(3)
 SQUARENESS = 0.01  # how far a drawn cell is from square
 
 
@@ -37,7 +38,7 @@ class Lattice:
 
     @classmethod
     def from_pixels(cls, grid: Grid, size_px: tuple[int, int], to_pixels: Array) -> "Lattice":
-        return cls(grid, size_px, np.linalg.inv(_camera_matrix(size_px)) @ to_pixels)
+        return cls(grid, size_px, _inverse(_camera_matrix(size_px)) @ to_pixels)
 
     @cached_property
     def extent(self) -> Array:
@@ -61,28 +62,27 @@ class Lattice:
         return np.asarray(ends[:2] - ends[2:])
 
     def outline(self, margin: float = 0.0) -> Array:
-        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        return np.asarray(corners * (self.extent + 2 * margin) - margin)
+        low, right, bottom = -margin, self.grid.columns + margin, self.grid.rows + margin
+        return np.array([(low, low), (right, low), (right, bottom), (low, bottom)], dtype=float)
 
     def cell_centres(self) -> Array:
-        rows, columns = np.divmod(np.arange(self.grid.cell_count), self.grid.columns)
-        return np.asarray(np.column_stack([columns, rows]) + 0.5)
+        return _cell_centres(self.grid).copy()
 
     def to_pixels(self, points: Array) -> Array:
         ideal = transform(self.homography, points)
-        x, y = ideal[..., 0], ideal[..., 1]
-        bend = self.barrel * (x * x + y * y)
+        at = ideal.view(complex)  # x + iy, and the same memory
+        bend = self.barrel * np.square(np.abs(at))
         width, height = self.size_px
-        scale = (1 + bend + UNFOLDING * bend * bend) * (math.hypot(width, height) / 2)
-        ideal[..., 0], ideal[..., 1] = x * scale + (width - 1) / 2, y * scale + (height - 1) / 2
+        at *= (1 + bend * (1 + UNFOLDING * bend)) * (math.hypot(width, height) / 2)
+        at += complex(width - 1, height - 1) / 2
         return ideal
 
     def to_board(self, points_px: Array) -> Array:
-        bent = ideal = transform(np.linalg.inv(_camera_matrix(self.size_px)), points_px)
+        bent = ideal = transform(_inverse(_camera_matrix(self.size_px)), points_px)
         for _ in range(8):
             bend = self.barrel * (ideal**2).sum(axis=-1, keepdims=True)
             ideal = bent / (1 + bend + UNFOLDING * bend * bend)
-        return transform(np.linalg.inv(self.homography), ideal)
+        return transform(_inverse(self.homography), ideal)
 
     def is_plausible(self) -> bool:
         """Whether a camera could see a square-celled board like this."""
@@ -141,25 +141,33 @@ class Lattice:
     def rectify(self, pyramid: Pyramid, low: Array, high: Array, cell_px: int) -> Array:
         """The table from above, between two corners. Pixel i is at low + (i + ½) / cell_px."""
         level = level_for(self.pitch_px / cell_px)
-        camera = _camera_matrix(self.size_px)
-        camera[:2, :2] /= 2**level
-        camera[:2, 2] = to_level(camera[:2, 2], level)
         step = 1 / cell_px
         to_board = np.array([(step, 0, low[0] + step / 2), (0, step, low[1] + step / 2), (0, 0, 1)])
-        width, height = (round(side * cell_px) for side in high - low)
-        across, down = cv2.initUndistortRectifyMap(
-            camera,
+        width, height = (round(side * cell_px) for side in (high - low).tolist())
+        points, _ = cv2.initUndistortRectifyMap(
+            _camera_matrix(self.size_px, level),
             np.array([self.barrel, UNFOLDING * self.barrel**2, 0, 0]),
-            np.linalg.inv(self.homography @ to_board),
-            np.eye(3),
+            _inverse(self.homography @ to_board),
+            IDENTITY,
             (width, height),
-            cv2.CV_32FC1,
+            cv2.CV_32FC2,
         )
-        image = pyramid.level(level)
-        return cv2.remap(image, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return pyramid.remap(level, points)
 
 
-def _camera_matrix(size_px: tuple[int, int]) -> Array:
-    width, height = size_px
-    scale = math.hypot(width, height) / 2
-    return np.array([(scale, 0, (width - 1) / 2), (0, scale, (height - 1) / 2), (0, 0, 1)])
+@lru_cache(maxsize=32)
+def _cell_centres(grid: Grid) -> Array:
+    rows, columns = np.divmod(np.arange(grid.cell_count), grid.columns)
+    return np.asarray(np.column_stack([columns, rows]) + 0.5)
+
+
+def _inverse(matrix: Array) -> Array:
+    """numpy's costs several times more to call."""
+    return cv2.invert(matrix)[1]
+
+
+@lru_cache(maxsize=32)
+def _camera_matrix(size_px: tuple[int, int], level: int = 0) -> Array:
+    x, y = to_level((np.array(size_px) - 1) / 2, level)
+    scale = math.hypot(*size_px) / 2 / 2**level
+    return np.array([(scale, 0, x), (0, scale, y), (0, 0, 1)])

@@ -42,16 +42,20 @@ def like_the_others(
     """Pieces at the doubts and the circles, in the cells that `discs` leave empty."""
     lattice = fit.lattice
     sure, radius = [disc for disc in discs if disc.certain and disc.colour], usual_radius(discs)
-    centres = np.array([*(disc.centre for disc in discs if not disc.certain), *circles])
-    if not len(hues := _hues(sure)) or not len(centres):
+    guesses = [
+        Disc.doubt(at, radius) for at in (*(d.centre for d in discs if not d.certain), *circles)
+    ]
+    on_board = [guess for guess in guesses if guess.cell(lattice.grid) is not None]
+    centres = np.array([guess.centre for guess in on_board if not under_a_piece(guess, discs)])
+    if not len(centres) or not len(hues := _hues(sure)):
         return []
     points = centres[:, None] + radius / 2 * DIRECTIONS[::4]
     faces = quantile(pyramid.sample(lattice.to_pixels(points), lattice.pitch_px / 10), 0.5, axis=1)
-    worth = ((centres > 0) & (centres < lattice.extent)).all(axis=1) & _stands_out(faces, paper)
+    worth = _stands_out(faces, paper)
     worth &= norm(chroma(faces)[:, None] - hues).min(axis=1) < _hue_allowance(faces)
     found: list[Disc] = []
     for centre, face in zip(centres[worth], faces[worth], strict=True):
-        if under_a_piece(Disc.doubt(centre, radius), discs + found):
+        if under_a_piece(Disc.doubt(centre, radius), found):
             continue
         lean, leans = lattice.lean(centre), lattice.lean(np.array([disc.centre for disc in sure]))
         wall = lean * (leans * [disc.wall for disc in sure]).sum() / (leans * leans).sum()

@@ -36,7 +36,7 @@ class Disc:
         return cls(centre, radius, np.zeros(2), np.zeros(3), 0.0, None, False)
 
     def cell(self, grid: Grid) -> int | None:
-        u, v = self.centre
+        u, v = self.centre.tolist()
         return grid.cell(int(v), int(u)) if 0 <= u < grid.columns and 0 <= v < grid.rows else None
 
     def overlaps(self, other: "Disc") -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import islice, product
 
 import cv2
 import numpy as np
@@ -21,17 +21,17 @@ FIRST_CONTOURS, MAX_CONTOURS = 30, 300
 MAX_CLUSTERS = 30
 PROPOSALS_PER_BATCH = 5
 MIN_SUPPORT = 0.3
+NEARLY_EVERY_CELL, MANY_CELLS = 0.75, 0.4  # shares; the first is seldom wrong
 CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
 def propose(pyramid: Pyramid, level: int, grid: Grid) -> Iterator[list[Lattice]]:
     """Batches of rough lattices, the likeliest first. Each batch is made only when asked for."""
-    scale = 2**level
-    to_frame = np.array([(scale, 0, (scale - 1) / 2), (0, scale, (scale - 1) / 2), (0, 0, 1)])
+    to_frame = _to_frame(level)
     for mask, quads in _outlines(pyramid.level(level)):
         guesses: list[tuple[Array, float]] = []
         for homography, share in _guesses(quads, grid):
-            if not guesses and share > 0.75:  # nearly every cell, which is seldom wrong
+            if not guesses and share > NEARLY_EVERY_CELL:
                 yield [Lattice.from_pixels(grid, pyramid.size_px, to_frame @ homography)]
             guesses.append((homography, share))
         if not guesses:
@@ -46,6 +46,21 @@ def propose(pyramid: Pyramid, level: int, grid: Grid) -> Iterator[list[Lattice]]
             Lattice.from_pixels(grid, pyramid.size_px, to_frame @ homographies[index])
             for index in likeliest[:PROPOSALS_PER_BATCH]
         ]
+
+
+def plain_proposals(pyramid: Pyramid, level: int, grid: Grid) -> list[Lattice]:
+    """The first guess of all, if many of its cells were seen."""
+    _, quads = next(_outlines(pyramid.level(level)))
+    return [
+        Lattice.from_pixels(grid, pyramid.size_px, _to_frame(level) @ homography)
+        for homography, share in islice(_guesses(quads, grid), 1)
+        if share > MANY_CELLS
+    ]
+
+
+def _to_frame(level: int) -> Array:
+    scale = 2**level
+    return np.array([(scale, 0, (scale - 1) / 2), (0, scale, (scale - 1) / 2), (0, 0, 1)])
 
 
 def _outlines(image: Array) -> Iterator[tuple[Array, Array]]:

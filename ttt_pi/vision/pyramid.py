@@ -1,5 +1,6 @@
 """A frame and its halvings, so that each step reads no more pixels than it needs."""
 
+import math
 from typing import Any
 
 import cv2
@@ -33,6 +34,7 @@ class Pyramid:
         self.size_px = (frame.shape[1], frame.shape[0])
         check_size(*self.size_px)
         self._levels: list[Array] = [np.ascontiguousarray(frame)]
+        self._padded: dict[int, Array] = {}
 
     def level(self, level: int) -> Array:
         """The frame halved this many times."""
@@ -45,15 +47,21 @@ class Pyramid:
 
     def level_within(self, side_px: int) -> int:
         """The first level whose longer side is at most this."""
-        return max(0, int(np.ceil(np.log2(max(self.size_px) / side_px))))
+        return max(0, math.ceil(math.log2(max(self.size_px) / side_px)))
 
     def sample(self, points_px: Array, spacing_px: float) -> Array:
         """Colours at a 2-D array of points, averaged over about their spacing."""
         level = level_for(spacing_px)
         points = to_level(points_px, level).astype(np.float32, copy=False)
-        image = self.level(level)
+        return self.remap(level, points).astype(np.float32)
+
+    def remap(self, level: int, points: Array) -> Array:
+        """Colours at a 2-D array of float32 points of that level."""
+        if level not in self._padded:  # OpenCV samples four channels twice as fast as three
+            self._padded[level] = cv2.cvtColor(self.level(level), cv2.COLOR_BGR2BGRA)
+        image = self._padded[level]
         colours = cv2.remap(image, points, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        return np.asarray(colours, dtype=np.float32)
+        return cv2.cvtColor(colours, cv2.COLOR_BGRA2BGR)
 
     def holds(self, points_px: Array, margin_px: float = 0.0) -> Array:
         x, y = points_px[..., 0], points_px[..., 1]
@@ -65,7 +73,7 @@ class Pyramid:
 
 def level_for(spacing_px: float) -> int:
     """The level at which samples this far apart skip no pixel."""
-    return int(np.log2(max(spacing_px * 1.1, 1.0)))
+    return int(math.log2(max(spacing_px * 1.1, 1.0)))
 
 
 def to_level(points_px: Array, level: int) -> Array:
