@@ -19,6 +19,7 @@ from tests.support.kills import kill_repeatedly
 from tests.support.remote import Desk
 from ttt_pi.records.journal import Journal
 from ttt_pi.sim.faults import KINDS
+from ttt_pi.sim.referee import Referee
 from ttt_pi.sim.soak import Soak
 
 DESKS = 4  # they mostly wait, so several share a core
@@ -73,6 +74,7 @@ async def appetite(games):
         share = (cpu_s(desk.process) - used_s) / (time.monotonic() - started_s)
         print(f"Idle, watching the table: {share:.1%} of a core")
 
+        await Referee(desk.person).calibrate()  # or a bumped camera could not be found again
         soak, resident = Soak(desk.person, DeskHost(desk), FAULTS), []
         for _ in range(games):
             await soak.play_game()

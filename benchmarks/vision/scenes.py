@@ -24,6 +24,7 @@ from ttt_pi.sim.picture.solids import hand_limbs
 from ttt_pi.vision.reading import Frame
 
 SIZES_PX = [(640, 480)] * 7 + [(320, 240), (1280, 720), (720, 960)]
+# A wider range than the rig's own.
 SKINS = [(0.45, 0.52, 0.70), (0.25, 0.36, 0.56), (0.12, 0.20, 0.36), (0.04, 0.07, 0.14)]
 SLEEVES = [None, (0.03, 0.03, 0.03), (0.7, 0.7, 0.7), (0.4, 0.15, 0.08), (0.2, 0.2, 0.2)]
 DARK_PAPERS = [PAPERS["red"], PAPERS["blue"], PAPERS["green"], (0.10, 0.16, 0.06)]

@@ -40,6 +40,8 @@ READ = {
     "white on white in noise, like its neighbours": 50731,
     "white on white in a shadow, like one in the light": 101044,
     "black on dark green, filling its cell": 51276,
+    "a full board on which no line is unbroken": 51472,
+    "a fit that is good, but askew": 53293,
 }
 NEVER_WRONG = {
     "white on white in heavy noise": 10966,

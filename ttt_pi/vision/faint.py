@@ -50,11 +50,8 @@ def _judged(
     if sheet.grain > BLINDING_GRAIN and grey(paper) > PAPER_WHITE * grey(white):
         blind = [cell for cell in free if not sheet.would_show_a_piece(cell)]
         found += [Disc.doubt(centre, 0.0) for centre in lattice.cell_centres()[blind]]
-    traces = [
-        t
-        for cell in free
-        if (t := sheet.trace_in(cell, circles)) and t.merit > DOUBTFUL - RIM_WEIGHT
-    ]
+    traces = list(filter(None, (sheet.trace_in(cell, circles) for cell in free)))
+    traces = [trace for trace in traces if trace.merit > DOUBTFUL - RIM_WEIGHT]
     if not traces:
         return found
     centres, radii = np.array([t.centre for t in traces]), np.array([t.radius for t in traces])

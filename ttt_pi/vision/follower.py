@@ -7,8 +7,8 @@ import numpy as np
 
 from ttt_pi.grid import Grid
 from ttt_pi.vision.board import FOLLOWED_DEG, PLAIN, find_board, follow_board, is_whole, merit
-from ttt_pi.vision.cells import beside_gaps
 from ttt_pi.vision.changes import moved
+from ttt_pi.vision.covering import beside_gaps
 from ttt_pi.vision.discs import SPARES_REACH
 from ttt_pi.vision.fitting import Fit, fit_lattice, nudge_lattice
 from ttt_pi.vision.lattice import Lattice

@@ -7,15 +7,8 @@ import numpy as np
 from ttt_pi.game.colour import EMPTY
 from ttt_pi.grid import Grid
 from ttt_pi.vision.board import find_board, is_cut_off, is_whole
-from ttt_pi.vision.cells import (
-    Surface,
-    covered_cells,
-    dazzled_cells,
-    marked_cells,
-    paper_colour,
-    survey,
-    widely_hidden,
-)
+from ttt_pi.vision.cells import dazzled_cells, marked_cells
+from ttt_pi.vision.covering import covered_cells, widely_hidden
 from ttt_pi.vision.discs import find_discs
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.large.still import is_large, read_large
@@ -23,6 +16,7 @@ from ttt_pi.vision.pieces import Disc, as_pieces
 from ttt_pi.vision.pyramid import Pyramid
 from ttt_pi.vision.reading import Frame, Pixel, Reading, Status
 from ttt_pi.vision.refusals import Refusal, explain_no_board
+from ttt_pi.vision.surface import Surface, paper_colour, survey
 
 CONTEST_GRID = Grid()
 COVERED = "something covers {}: take it away"
