@@ -13,6 +13,7 @@ from ttt_pi.sim.camera import MOST_GAIN
 from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.rig import Rig
 from ttt_pi.sim.soak import RESTING
+from ttt_pi.vision.guard import HandGuard
 
 pytestmark = pytest.mark.simulated
 
@@ -76,7 +77,19 @@ async def test_a_halted_arm_asks_once_about_what_stays_in_its_way():
         assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
 
 
-async def test_a_hand_that_comes_beside_the_board_during_the_first_park_is_in_the_way():
+async def test_a_hand_halts_even_the_first_park():
+    async with bench() as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.is_pulsing)
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (64, -70))
+        await b.until(lambda: not b.rig.is_pulsing, patience_s=0.3)
+        assert b.status.state == "ask"
+        await b.person.glide_hand((64, -70), OUT_OF_VIEW_MM)
+        assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
+
+
+async def test_a_hand_that_the_first_park_misses_is_not_taken_for_the_table(monkeypatch):
+    monkeypatch.setattr(HandGuard, "sees_hand", lambda *_: False)
     async with bench() as b:
         await b.person.press("go")
         await b.until(lambda: b.rig.is_pulsing)

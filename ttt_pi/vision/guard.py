@@ -69,6 +69,11 @@ class HandGuard:
         self._keenness = 1.0
         self._own_edges = np.asarray(cv2.dilate(own_edges, NEIGHBOURS))
 
+    def watch_only_beyond(self, y_mm: float) -> None:
+        """For an arm that may lie anywhere on the other side of this line across the table."""
+        self._zone = (self._map.y_mm - y_mm) * y_mm > 0
+        self._watched &= self._zone
+
     def sharpen(self) -> None:
         """For an arm that has halted: a false alarm now costs only a question."""
         self._keenness = KEENNESS_AT_REST

@@ -29,7 +29,7 @@ class Overhead:
         self._eye_mm = np.array(camera.position_mm)
         self._half_mm = np.asarray(half_mm)
         x, y = np.meshgrid(*(np.arange(-half, half, CELL_MM) for half in self._half_mm))
-        self._from_centre_mm = abs(x), abs(y)
+        self._from_centre_mm, self.y_mm = (abs(x), abs(y)), y
         self._pixels = camera.to_pixels(np.dstack([x, y, 0 * x])).astype(np.float32)
         is_inside = (self._pixels >= 0) & (self._pixels < frame.shape[1::-1])
         self.in_view: Mask = np.logical_and.reduce(is_inside, axis=-1)

@@ -38,6 +38,7 @@ class Arm:
         self.mover = mover
         self._eyes = eyes
         self._last_aim: tuple[Station, Floats] | None = None
+        self._is_vouched_for = False
         self.adopt(calibration)
 
     def adopt(self, calibration: Calibration) -> None:
@@ -68,19 +69,22 @@ class Arm:
         if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
             self.mover.forget_pose()
         if self._cut_short and not await self._cut_short.is_clear_again():
-            self._cut_short = None  # the light or the table may have changed for good
+            # The light or the table may have changed for good, so the next GO is believed.
+            self._cut_short, self._is_vouched_for = None, True
             raise NeedsHelpError(
                 Code.HAND_IN_THE_WAY,
                 "Something may still be in the arm's way. Make sure that it is clear, "
                 "then press GO: the arm will park.",
             )
-        if self.mover.knows_pose and not self.is_parked:
+        # A gantry that homes sweeps the whole table, so nothing could be told from it.
+        can_watch = not (self.mover.planner.model.design.is_gantry or self._is_vouched_for)
+        if not self.is_parked and (self.mover.knows_pose or can_watch):
             async with lookout(self.mover, self._eyes) as watcher:
                 self._cut_short = self._cut_short or watcher
                 await self.mover.park()
         else:
             await self.mover.park()
-        self._cut_short = None
+        self._cut_short, self._is_vouched_for = None, False
 
     def adapt(self, view: TableView) -> TableView:
         return view

@@ -1,6 +1,7 @@
 """Watches for a hand while the arm moves. A courtesy: the power switch is the safeguard."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
@@ -22,6 +23,7 @@ POLL_S = 0.01
 ARM_LAG_S = 0.25  # from a pulse to the frame that shows its result
 BEYOND_FLAG_MM = 16.0  # the flag is the widest part of an arm
 STRAYING_MM = 30.0  # of the reference arm, when it is limp or not calibrated
+BEYOND_ANY_POSE_MM = 35.0  # from the work area
 POSE_GAP_MM = 15.0
 CLEAR_SIGHTS = 3  # in a row, before a halted arm moves again
 
@@ -36,11 +38,22 @@ class Lookout:
         area_mm = planner.layout.work_area_mm if work_area_mm is None else work_area_mm
         self._mover, self._feed, self._before = mover, eyes.feed, before
         self._skeleton, self._clock = planner.model.skeleton, asyncio.get_running_loop().time
-        arm_mm = self._skeleton(mover.ticks)
-        # Made when it is first asked for, since that is too slow for the chart's own thread.
-        self._guard = cache(
-            partial(HandGuard, before, arm_mm, eyes.model, area_mm, _margins(mover))
+        self._ticks = mover.ticks if mover.knows_pose else planner.park.ticks
+        arm_mm, margins, is_lost = (
+            self._skeleton(self._ticks),
+            _margins(mover),
+            not mover.knows_pose,
         )
+
+        @cache  # made when it is first asked for, since that is too slow for the chart's own thread
+        def guard() -> HandGuard:
+            made = HandGuard(before, arm_mm, eyes.model, area_mm, margins)
+            if is_lost:  # but it cannot lie at the edge of the table that the person sits at
+                depth_mm = float(np.asarray(area_mm)[1]) + BEYOND_ANY_POSE_MM
+                made.watch_only_beyond(-math.copysign(depth_mm, arm_mm[0, 1]))
+            return made
+
+        self._guard = guard
 
     async def watch(self, pause_s: float) -> None:
         feed, frame = self._feed, self._before
@@ -75,7 +88,7 @@ class Lookout:
         return True
 
     def _sees_hand(self, frame: Frame, trail: list[Floats]) -> bool:
-        arms_mm = _spaced(np.array([self._skeleton(ticks) for ticks in trail]))
+        arms_mm = _spaced(np.array([self._skeleton(ticks) for ticks in trail or [self._ticks]]))
         return self._guard().sees_hand(frame, arms_mm)
 
 

@@ -38,7 +38,7 @@ class Mover(ABC):
 
     @property
     def driven_at_s(self) -> float:
-        return self._trail[-1][0]
+        return self._trail[-1][0] if self._trail else 0.0
 
     def trail_since(self, time_s: float) -> list[Floats]:
         earlier = [ticks for sent_s, ticks in self._trail if sent_s < time_s]
