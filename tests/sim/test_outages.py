@@ -52,6 +52,24 @@ async def test_an_arm_pushed_over_the_board_is_parked_again_on_go():
         assert (await b.go(), b.rig.table.cells) == ("await_human", "B...W....")
 
 
+async def test_an_arm_that_is_always_taken_for_a_hand_is_parked_as_if_from_anywhere(monkeypatch):
+    async with bench() as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.magnet.held)
+        # As after a stall, when the arm lies over the table, far from where it was sent.
+        at_the_edge = []
+        monkeypatch.setattr(HandGuard, "watch_only_beyond", lambda g, _: at_the_edge.append(g))
+        monkeypatch.setattr(
+            HandGuard, "sees_hand", lambda g, *_: b.rig.is_pulsing and g not in at_the_edge
+        )
+        await b.until(lambda: b.status.state == "ask", patience_s=0.3)
+        assert [await b.go() for _ in range(2)] == ["ask", "ask"]
+        assert not at_the_edge
+        await b.person.press("go")
+        await b.until(lambda: b.status.state == "verify", patience_s=6)
+        assert at_the_edge
+
+
 async def test_go_does_not_move_a_halted_arm_until_the_hand_has_left():
     async with bench() as b:
         await b.person.press("go")

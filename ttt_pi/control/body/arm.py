@@ -31,6 +31,7 @@ CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next tr
 CLOSE_ENOUGH_MM = 0.8
 APPROACHES = 3
 PATIENCE_MM = 0.25  # added to what is close enough for each approach after those, so few run out
+MOST_HALTED_PARKS = 2
 
 
 class Arm:
@@ -39,6 +40,7 @@ class Arm:
         self._eyes = eyes
         self._last_aim: tuple[Station, Floats] | None = None
         self._is_vouched_for = False
+        self._halted_parks = 0  # in a row
         self.adopt(calibration)
 
     def adopt(self, calibration: Calibration) -> None:
@@ -76,15 +78,24 @@ class Arm:
                 "Something may still be in the arm's way. Make sure that it is clear, "
                 "then press GO: the arm will park.",
             )
+        if self._halted_parks >= MOST_HALTED_PARKS:
+            self.mover.forget_pose()  # a stalled or pushed arm would be taken for a hand for ever
         # A gantry that homes sweeps the whole table, so nothing could be told from it.
         can_watch = not (self.mover.planner.model.design.is_gantry or self._is_vouched_for)
         if not self.is_parked and (self.mover.knows_pose or can_watch):
+            await self._park_watched()
+        else:
+            await self.mover.park()
+        self._cut_short, self._is_vouched_for, self._halted_parks = None, False, 0
+
+    async def _park_watched(self) -> None:
+        try:
             async with lookout(self.mover, self._eyes) as watcher:
                 self._cut_short = self._cut_short or watcher
                 await self.mover.park()
-        else:
-            await self.mover.park()
-        self._cut_short, self._is_vouched_for = None, False
+        except NeedsHelpError:
+            self._halted_parks += 1
+            raise
 
     def adapt(self, view: TableView) -> TableView:
         return view
