@@ -107,4 +107,4 @@ PARTS = {
 
 
 if __name__ == "__main__":
-    run_parts(PARTS, NEED_PHOTOS, photos, about=__doc__, count=2000, seed=200_000)
+    run_parts(PARTS, NEED_PHOTOS, photos, about=__doc__, count=2000, seed=300_000)

@@ -38,7 +38,6 @@ READ = {
     "a bare edge that shows only against the spares": 116836,
     "white on white, over the border": 117100,
     "white on white in noise, like its neighbours": 50731,
-    "white on white in a shadow, like one in the light": 101044,
     "black on dark green, filling its cell": 51276,
     "a full board on which no line is unbroken": 51472,
     "a fit that is good, but askew": 53293,
@@ -49,6 +48,10 @@ NEVER_WRONG = {
     "white on white beside a shadow's edge": 11406,
     "white on white beside another, which is over the line": 40327,
     "white on white of another tint": 111130,
+    "white on white in a shadow, like one in the light": 101044,
+    "white on white that shows only as a gap in two lines": 112559,
+    "white on white whose shadow falls on the lines": 132070,
+    "a shadow's edge that is a little like the white pieces": 200594,
     "the shadow of a spare, in an empty cell": 50215,
 }
 
@@ -64,7 +67,7 @@ def test_is_read_or_seen_to_be_covered(seed):
 
 
 @pytest.mark.parametrize("seed", NEVER_WRONG.values(), ids=NEVER_WRONG)
-def test_a_piece_that_hardly_shows_is_not_an_empty_cell(seed):
+def test_what_hardly_shows_is_refused_and_not_misread(seed):
     assert score(seed).outcome is not Outcome.WRONG
 
 

@@ -15,7 +15,8 @@ from ttt_pi.vision.rims import fit_rims
 from ttt_pi.vision.traces import Paper
 
 SURE, DOUBTFUL = 0.49, 0.35  # a trace's merit
-SURE_WITHOUT_RIM, SOME_RIM = 0.55, 0.15
+SURE_ALONE, SOME_RIM = 0.55, 0.15  # the merit asked with no rim, or unlike the sure pieces
+DOUBTFUL_IF_BITTEN, BITTEN = 0.2, 0.04  # and where a line has lost this much ink under it
 RIM_WEIGHT = 0.22
 LARGE_FROM_PX, USUAL_RIM = 60, 0.25  # in a cell this wide, less of a rim tells against a piece
 KINDRED = 0.6  # in likeness; what is so like a piece is no pencil ring
@@ -67,9 +68,11 @@ def _judged(
     lightness = np.maximum(quantile(grey(rims.face), 0.5), grey(paper)) / grey(white + 1)
     merit -= np.clip(1.5 * (PAPER_WHITE - lightness), 0, 0.35)
     colours, is_ring = piece_colours(rims, white, paper), drawn_rings(rims, clear)
-    is_ring &= [trace.likeness < KINDRED for trace in traces]
-    is_sure = (merit > np.where(shown > SOME_RIM, SURE, SURE_WITHOUT_RIM)) & ~is_ring
-    for row in np.argsort(-merit)[: np.count_nonzero(merit > DOUBTFUL)]:
+    unlike = np.array([trace.likeness < KINDRED for trace in traces])
+    backed = (shown > SOME_RIM) & ~(unlike & sheet.has_kin)
+    is_sure = (merit > np.where(backed, SURE, SURE_ALONE)) & ~(is_ring & unlike)
+    least = [DOUBTFUL_IF_BITTEN if trace.bite > BITTEN else DOUBTFUL for trace in traces]
+    for row in sorted(np.flatnonzero(merit > least), key=lambda row: -merit[row]):
         certain = is_sure[row] and colours[row] is Colour.WHITE
         disc = Disc.of(rims, row, colours[row], certain)
         disc = replace(disc, radius=usual_radius(discs) or disc.radius)

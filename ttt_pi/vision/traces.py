@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from ttt_pi.game.colour import Colour
-from ttt_pi.vision.arrays import DARK_FLOOR, median, quantile, round_brush
+from ttt_pi.vision.arrays import DARK_FLOOR, median
 from ttt_pi.vision.bare import bare_paper
+from ttt_pi.vision.bites import bite_scores
 from ttt_pi.vision.circles import convolve, ring
 from ttt_pi.vision.fitting import Fit
 from ttt_pi.vision.kin import Kin
-from ttt_pi.vision.lines import FAINTEST_STEP
 from ttt_pi.vision.pieces import Disc, footprints, usual_radius
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.relief import relief
@@ -32,7 +32,6 @@ LEAST_SCORE = 0.1
 FULL_DEPTH, FULL_TINT, LIKENESS_WEIGHT = 0.5, 0.05, 0.45
 CLEAR = 15.0  # times the noise
 INSET_PX = 6  # a piece's centre is never nearer to a line
-PER_STATION = 0.07  # about a station's length, as a share of a rim
 LEAST_RISE = 0.8  # grey levels per rectified pixel; less is rounding or compression
 FAINTEST_SLOPE = 0.006  # per rectified pixel, as a share of the level
 
@@ -45,6 +44,7 @@ class Trace:
     radius: float
     merit: float  # the share of the circle that shows, and the other signs of a piece
     likeness: float  # to the sure white pieces
+    bite: float  # the part of the merit that is from lines which it hides
 
 
 class Paper:
@@ -60,7 +60,11 @@ class Paper:
         if usual := usual_radius(sure):
             self._radii = tuple(round(usual * s * CELL_PX * 2) / 2 / CELL_PX for s in SIZE_SHARES)
         self._radius = usual or median(np.array(ANY_RADII))
-        self._scores, self.grain = self._rim_scores()  # the grain is the paper's usual slope
+        level = np.ascontiguousarray(self._planes[..., 0])
+        stations_px = (fit.lines.stations.points + MARGIN) * CELL_PX
+        radius_px = self._radii[1] * CELL_PX
+        self._bites = bite_scores(fit, footprints(sure), level, stations_px, radius_px)
+        self._scores, self.grain = self._rim_scores(level)  # the grain is the paper's usual slope
         self._kin = self._learn_kin()
         if self._kin:
             self._matches = self._kin.matches(self._planes, self._bare, self._radius * CELL_PX)
@@ -81,6 +85,11 @@ class Paper:
         traces = [self._trace_at(*at_px, radius) for at_px, radius in circles.items()]
         return max(filter(None, traces), key=lambda trace: trace.merit, default=None)
 
+    @property
+    def has_kin(self) -> bool:
+        """Whether a sure white piece shows what the others must look like."""
+        return self._kin is not None
+
     def would_show_a_piece(self, cell: int) -> bool:
         """Whether one like the sure white pieces would stand out from this cell's noise."""
         middle_px = complex(*self._corner_px(cell)) + (CELL_PX - 1) / 2 * (1 + 1j)
@@ -96,7 +105,8 @@ class Paper:
             likeness = self._kin.likeness(circle) if self._kin else 0.0
             merit += min(circle.depth, FULL_DEPTH) / 2 + min(circle.tint, FULL_TINT)
         centre = (np.array([x, y]) + 0.5) / CELL_PX - MARGIN
-        return Trace(centre, radius, merit + LIKENESS_WEIGHT * likeness, likeness)
+        merit += LIKENESS_WEIGHT * likeness
+        return Trace(centre, radius, merit, likeness, float(self._bites[y, x]))
 
     def _corner_px(self, cell: int) -> tuple[int, int]:
         row, column = self._fit.lattice.grid.row_column(cell)
@@ -119,9 +129,9 @@ class Paper:
         ]
         return Kin(list(filter(None, reliefs))) if any(reliefs) else None
 
-    def _rim_scores(self) -> tuple[Array, float]:
+    def _rim_scores(self, level: Array) -> tuple[Array, float]:
         """By radius and centre, about the share of that circle which shows; and the grain."""
-        level, bare = np.ascontiguousarray(self._planes[..., 0]), self._bare
+        bare = self._bare
         slopes = [cv2.Sobel(level, cv2.CV_32F, dx, 1 - dx, scale=1 / 8) for dx in (1, 0)]
         # Sheen and soft shadows slope the same way over a wide area; a rim does not.
         slopes = [slope - _wide_mean(slope, bare) for slope in slopes]
@@ -135,8 +145,7 @@ class Paper:
             _circle_scores(field, radius * CELL_PX) * (1 + 10 * max(radius - 0.38, 0))
             for radius in self._radii
         ]
-        lines = _line_scores(self._fit, footprints(self._sure), level, self._radii[1])
-        return np.array(scores) + lines, grain
+        return np.array(scores) + self._bites, grain
 
 
 def _circle_scores(field: tuple[Array, Array], radius_px: float) -> Array:
@@ -149,24 +158,6 @@ def _circle_scores(field: tuple[Array, Array], radius_px: float) -> Array:
     (plain, _), (cosine, sine) = ring(shape, radius_px, 0), ring(shape, radius_px, 2)
     along = convolve(field, (plain - cosine, -sine)), convolve(field, (-sine, plain + cosine))
     return np.asarray(convolve(field, ring(shape, radius_px, 1)) - 0.6 * cv2.magnitude(*along))
-
-
-def _line_scores(fit: Fit, taken: list[tuple[Array, float]], level: Array, radius: float) -> Array:
-    """For each centre, how well the lines agree: a piece hides those that run under it."""
-    stations = fit.lines.stations
-    lines = np.split(fit.strength, np.flatnonzero(np.diff(stations.line)) + 1)
-    usual = np.array([quantile(line, 0.7) for line in lines])[stations.line]
-    telling = usual > 1.5 * FAINTEST_STEP
-    for centre, other in taken:
-        telling &= np.hypot(*(stations.points - centre).T) > other + 0.1 + 2 / fit.lattice.pitch_px
-    hidden = 1 - np.minimum(fit.strength[telling] / usual[telling], 1)
-    votes = np.zeros_like(level)
-    x, y = ((stations.points[telling] + MARGIN) * CELL_PX).astype(int).T
-    # A line also fades against a dark table, but only a piece makes it as light as the paper.
-    hidden *= level[y, x] > cv2.dilate(level, np.ones((9, 9), np.uint8))[y, x] - 0.25
-    votes[y, x] = PER_STATION * (hidden - 0.25)
-    cover = round_brush(radius * CELL_PX, softness_px=2.5)
-    return np.asarray(cv2.filter2D(votes, -1, cover, borderType=cv2.BORDER_CONSTANT))
 
 
 def _wide_mean(slope: Array, bare: Array) -> Array:
