@@ -72,7 +72,7 @@ def _judged(
     backed = (shown > SOME_RIM) & ~(unlike & sheet.has_kin)
     is_sure = (merit > np.where(backed, SURE, SURE_ALONE)) & ~(is_ring & unlike)
     least = [DOUBTFUL_IF_BITTEN if trace.bite > BITTEN else DOUBTFUL for trace in traces]
-    for row in sorted(np.flatnonzero(merit > least), key=lambda row: -merit[row]):
+    for row in sorted(np.flatnonzero(merit > least).tolist(), key=lambda row: -merit[row]):
         certain = is_sure[row] and colours[row] is Colour.WHITE
         disc = Disc.of(rims, row, colours[row], certain)
         disc = replace(disc, radius=usual_radius(discs) or disc.radius)
