@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ttt_pi.calibration.camera import LOOKING_DOWN, CameraModel
-from ttt_pi.calibration.sheet import find_black_piece, read_sheet
+from ttt_pi.calibration.sheet import dot_places_mm, find_black_piece, read_sheet
 from ttt_pi.motion.layout import Layout
 from ttt_pi.sim.picture.optics import Optics, random_optics
 from ttt_pi.sim.picture.render import Renderer
@@ -52,6 +52,17 @@ def test_the_dots_are_numbered_and_the_flag_found_to_a_fraction_of_a_pixel(seed)
     assert np.median(abs(misses_px)) < 0.1
     assert find_flag(frame).centre_px == pytest.approx(optics.project(at_mm)[0], abs=0.2)
     assert find_flag(renderer.render(A4_SHEET)) is None
+
+
+def test_any_few_dots_may_be_hidden():
+    camera = CameraModel((3, 2, 300), 540, (0, 0, 4))
+    for hidden in np.random.default_rng(0).integers(48, size=(50, 3)):
+        frame = np.full((480, 640, 3), 200, np.uint8)
+        dots_mm = np.delete(dot_places_mm(), hidden, axis=0)
+        for at_px in camera.to_pixels(np.pad(dots_mm, ((0, 0), (0, 1)))):
+            cv2.circle(frame, np.rint(16 * at_px).astype(int).tolist(), 60, (20,) * 3, -1, shift=4)
+        sheet = read_sheet(frame, CameraModel((0, 0, 275), 540))
+        assert sorted(sheet.dots_mm.tolist()) == sorted(dots_mm.tolist())
 
 
 @pytest.mark.parametrize("at_mm", [(228, 128), (-204, -128), (0, 0)])

@@ -94,9 +94,7 @@ def _grow_lattice(dots_mm: Floats) -> tuple[NDArray[np.bool_], Floats]:
     """Which dots lie on one lattice, and their indices from a dot near the middle."""
     seed = dots_mm[np.argmin(np.linalg.norm(dots_mm - np.median(dots_mm, axis=0), axis=1))]
     offsets = dots_mm - seed
-    steps = [
-        offsets[np.argmin(np.linalg.norm(offsets - s, axis=1))] for s in np.eye(2) * DOT_PITCH_MM
-    ]
+    steps = [_usual_step(dots_mm, drawn_mm) for drawn_mm in np.eye(2) * DOT_PITCH_MM]
     places = offsets @ np.linalg.pinv(np.array(steps))
     for reach in range(1, DOT_COLUMNS + 1):
         indices = np.round(places)
@@ -107,3 +105,10 @@ def _grow_lattice(dots_mm: Floats) -> tuple[NDArray[np.bool_], Floats]:
         if mapping is not None:
             places = cv2.perspectiveTransform(offsets[None], mapping).reshape(-1, 2).astype(float)
     return kept, indices[kept]
+
+
+def _usual_step(dots_mm: Floats, drawn_mm: Floats) -> Floats:
+    """From a dot to its neighbour about that way. Any one dot's neighbour may be hidden."""
+    offsets = dots_mm - dots_mm[:, None]
+    nearest = np.linalg.norm(offsets - drawn_mm, axis=2).argmin(axis=1)
+    return np.asarray(np.median(offsets[np.arange(len(dots_mm)), nearest], axis=0))
