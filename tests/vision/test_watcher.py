@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.vision.sequences import false_alarms, sees_a_hand_beside_the_board
+from benchmarks.vision.sequences import SPARES, Bench, false_alarms, sees_a_hand_beside_the_board
 from ttt_pi.sim.picture.room import TABLES, Room
-from ttt_pi.sim.picture.scene import BLACK, Board, Hand, Print, Scene
+from ttt_pi.sim.picture.scene import BLACK, SKINS, Board, Hand, Print, Scene
 from ttt_pi.vision.reading import Status
 from ttt_pi.vision.watcher import Watcher
 
@@ -144,3 +144,10 @@ def test_asks_for_metering_once_when_the_light_changes(table, watcher):
 def test_starts_afresh_when_the_frame_size_changes(table, watcher):
     watcher.see(table.photo())
     assert watcher.see(cv2.resize(table.photo(), (480, 360))).reading.cells == table.cells
+
+
+def test_a_hand_that_hides_more_edges_than_it_has_is_an_intruder():
+    bench = Bench(191)
+    for count in range(5):
+        bench.see(discs=SPARES[count % 2 :])
+    assert bench.see(hands=(Hand((-81, 27, 8), -80, SKINS[2]),)).intruders_px

@@ -19,6 +19,8 @@ SLIGHT_CHANGE = 0.04
 CARD_MARGIN = 0.25  # cells
 KEPT_PICTURES = 12  # of the past, each replaced half as often as the one before
 FAMILIAR = 0.3  # how near a past picture a thing must be, as a share of how far it is from the last
+KNOWN_AFTER = 4  # changes of picture, by when a hand that was in the first has gone
+CLEAR_ODDS = 1.7  # of old edges to new ones, round a thing that has left
 CELLS_ACROSS = 12  # a guess at the frame's width, until a board has been seen
 
 
@@ -62,7 +64,9 @@ class Background:
             # What moved with the board is its sheet, or all the table if the camera was knocked.
             carried = _carried(expected, self._lattice, lattice, level)
             outlines = _blobs(foreign & _unlike(picture, carried, either > 0, cell_px), cell_px)
-        outlines = [outline for outline in outlines if not _has_left(outline, picture, expected)]
+        # A hand over clutter hides edges too. Once the table is known, a close call is a hand.
+        odds = 1.0 if self._lessons < KNOWN_AFTER else CLEAR_ODDS
+        outlines = [o for o in outlines if not _has_left(o, picture, expected, odds)]
         if outlines:
             past = [(old, gain_between(picture, old)) for old in self._past.values()]
             outlines = [o for o in outlines if not _has_come_back(o, picture, expected, past)]
@@ -164,11 +168,11 @@ def _has_come_back(
     )
 
 
-def _has_left(contour: Array, picture: Array, expected: Array) -> bool:
+def _has_left(contour: Array, picture: Array, expected: Array, odds: float) -> bool:
     """Whether the outline belongs to the old picture, so that it marks where something was."""
     left, top, width, height = cv2.boundingRect(contour)
     left, top = max(left - 1, 0), max(top - 1, 0)
     window = np.s_[top : top + height + 2, left : left + width + 2]
     x, y = (contour.reshape(-1, 2) - (left, top)).T
     now, before = (edge_strength(image[window])[y, x] for image in (picture, expected))
-    return bool((now > 1.5 * before + 2).sum() <= (before > 1.5 * now + 2).sum())
+    return bool(odds * (now > 1.5 * before + 2).sum() <= (before > 1.5 * now + 2).sum())
