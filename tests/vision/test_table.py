@@ -128,6 +128,7 @@ REFUSED = {
     "partly out of view": {"board": Board(centre_mm=(0, 100)), "extras": ()},
     "glare on cell": {"board": Board(paper=PAPERS["white"]), "exposure": 2.0},
     "astride a line": {"cells": "....B....", "offset_mm": (15.5, 0)},
+    "off the board": {"cells": ".........", "extras": (Disc((-48.5, -8), BLACK),)},
     "cell 5": {"cells": ".........", "extras": (Disc((0, 0), PAPERS["blue"]),)},
 }
 

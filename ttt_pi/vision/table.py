@@ -1,6 +1,8 @@
 """Reads one frame: the board, its pieces and the spares, or the reason why it cannot."""
 
+import math
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from ttt_pi.vision.surface import Surface, paper_colour, survey
 CONTEST_GRID = Grid()
 COVERED = "something covers {}: take it away"
 UNDECIDED = 0.06  # a piece whose centre is this near a line, in cells, is in neither cell
+BESIDE = 0.12  # and a spare's is at least this far past the border
 
 
 def read_table(
@@ -96,8 +99,8 @@ def _first_refusal(surface: Surface) -> Refusal | None:
         "glare on {}: move the lamp, or lower the exposure": dazzled,
         COVERED: covered,
         "more than one piece in {}: leave one": {c for c in occupied if occupied.count(c) > 1},
-        "a piece is astride a line of {}: move it into its cell": {
-            cell for cell, d in placed if np.abs(d.centre - d.centre.round()).min() < UNDECIDED
+        "a piece is astride a line of {}: move it into its cell, or off the board": {
+            cell for disc in surface.discs if (cell := _cell_astride(disc, grid)) is not None
         },
         "the piece in {} is neither black nor white: check it, and the lamp for glare": {
             cell for cell, disc in placed if disc.colour is None
@@ -110,6 +113,14 @@ def _first_refusal(surface: Surface) -> Refusal | None:
         if cells:
             return refusal_for(reason, cells)
     return None
+
+
+def _cell_astride(disc: Disc, grid: Grid) -> int | None:
+    """The nearest cell to a piece that is neither clearly in one nor clearly beside the board."""
+    nearest = replace(disc, centre=disc.centre.clip(0, (grid.columns - 1e-9, grid.rows - 1e-9)))
+    is_near = math.dist(disc.centre, nearest.centre) < BESIDE
+    on_a_line = np.abs(nearest.centre - nearest.centre.round()).min() < UNDECIDED
+    return nearest.cell(grid) if disc.certain and is_near and on_a_line else None
 
 
 def refusal_for(reason: str, cells: Collection[int]) -> Refusal:
