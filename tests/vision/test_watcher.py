@@ -141,6 +141,11 @@ def test_asks_for_metering_once_when_the_light_changes(table, watcher):
     assert asked == [False, False, True, False, False]
 
 
+def test_asks_for_metering_while_clipped_even_if_the_board_can_be_read(table, watcher):
+    sights = [watcher.see(table.but(exposure=4).photo(seed)) for seed in range(3)]
+    assert [(s.reading.cells, s.needs_metering) for s in sights] == [(table.cells, True)] * 3
+
+
 def test_starts_afresh_when_the_frame_size_changes(table, watcher):
     watcher.see(table.photo())
     assert watcher.see(cv2.resize(table.photo(), (480, 360))).reading.cells == table.cells

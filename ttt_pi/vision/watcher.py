@@ -97,14 +97,15 @@ class Watcher:
         return bool(stirring < STIRRING * (pitch_px / 2**level) ** 2)
 
     def _relit(self, look: _Look) -> bool:
-        """True once for each change of light, and while clipping or darkness spoils the reading."""
+        """True once for each change of light, and while clipped or too dark to read."""
         level = brightness(look.picture)
         before = self._metered_level or level
         relit = max(level / before, before / level) > RELIT
         if relit or self._metered_level is None:
             self._metered_level = None if relit else level
-        spoiled = not TOO_DARK < level < CLIPPED
-        return relit or (spoiled and look.reading.status is not Status.OK)
+        # A board can be read from a picture that is too clipped to show the arm's flag.
+        is_spoiled = level <= TOO_DARK and look.reading.status is not Status.OK
+        return relit or level >= CLIPPED or is_spoiled
 
 
 def _landmarks_px(reading: Reading) -> Array:
