@@ -11,6 +11,7 @@ from tests.support.rigs import CHEAP, bench
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.orders import Jog
 from ttt_pi.sim.clock import simulate
+from ttt_pi.sim.person import OUT_OF_VIEW_MM
 from ttt_pi.sim.picture.render import Renderer
 
 pytestmark = pytest.mark.simulated
@@ -75,6 +76,20 @@ async def test_a_slip_or_a_bump_is_found_and_mended_before_a_line_is_touched(sav
         assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
         assert "realign" in b.visited
         assert not any(placement.touched_line for placement in b.rig.magnet.placements)
+
+
+async def test_go_does_not_move_an_arm_halted_in_realigning_until_the_hand_has_left(saved):
+    async with bench(CHEAP, state_directory=saved) as b:
+        reverse_the_elbow(b.rig)
+        bump_the_camera(b.rig)
+        await b.person.press("go")
+        await b.until(lambda: b.status.state == "realign")
+        await asyncio.sleep(1)
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (40, -20))
+        await b.until(lambda: b.status.state == "ask", patience_s=0.3)
+        await b.person.press("go")
+        await asyncio.sleep(1)
+        assert (b.status.state, b.rig.is_pulsing) == ("park", False)
 
 
 async def test_a_small_slip_is_aimed_off_with_no_pause_to_realign(saved):

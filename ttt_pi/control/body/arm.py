@@ -2,7 +2,8 @@
 
 import asyncio
 import math
-from contextlib import nullcontext
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -25,6 +26,7 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
+from ttt_pi.vision.reading import Frame
 
 # Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
@@ -103,13 +105,17 @@ class Arm:
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
         await self.mover.park()  # a gantry that was reset during the person's turn homes again
-        try:
-            async with lookout(self.mover, self._eyes, self._eyes.feed.last_frame) as watcher:
-                self._cut_short = watcher
-                await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
-        finally:
-            if self.is_parked:
-                self._cut_short = None
+        async with self.watched(self._eyes.feed.last_frame):
+            await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
+
+    @asynccontextmanager
+    async def watched(self, before: Frame | None = None) -> AsyncIterator[None]:
+        """For a move that ends in the park. If it is halted, the next park waits for the hand."""
+        async with lookout(self.mover, self._eyes, before) as watcher:
+            try:
+                yield
+            finally:
+                self._cut_short = None if self.is_parked else watcher
 
     async def jog(self, jog: Jog) -> None:
         """Moves one joint a little, stopping at its limit."""

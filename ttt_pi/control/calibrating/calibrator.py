@@ -153,13 +153,14 @@ class Calibrator:
         surveyor = Surveyor(
             self._mover, self._eyes.feed, old, AFTER_A_BUMP, [self._layout], lambda: None
         )
-        try:
-            async with lookout(self._mover, self._eyes):
+        await self._eyes.look()  # or a hand that has just come would be part of the table
+        async with self._arm.watched(self._eyes.feed.last_frame):
+            try:
                 await surveyor.tour(REALIGNING_TOUR)
                 await self._mover.park()
-            model = surveyor.model
-        finally:
-            self._arm.adopt(old)
+                model = surveyor.model
+            finally:
+                self._arm.adopt(old)
         require_agreement(
             Misfit(surveyor.evidence), surveyor.camera, model, old.flag_scatter_mm or 0
         )
