@@ -4,17 +4,20 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt_pi.vision.arrays import DARK_FLOOR
+
 MOST_CORNERS, FEWEST_CORNERS = 60, 8
 CORNER_QUALITY, CORNER_SPACING_PX = 0.02, 5
 AGREEMENT_PX = 0.5  # a smaller shift is also not worth taking out
-WINDOW_PX = (11, 11)
+WINDOW_PX, DETAIL_PX = (11, 11), (7, 7)
+DETAIL_GAIN = 200.0
 
 Picture = NDArray[np.float32]
 
 
 class Steadier:
     def __init__(self, first: Picture) -> None:
-        self._first = _grey(first)
+        self._first = _detail(first)
         corners = cv2.goodFeaturesToTrack(
             self._first, MOST_CORNERS, CORNER_QUALITY, CORNER_SPACING_PX
         )
@@ -25,8 +28,9 @@ class Steadier:
         corners = self._corners
         if len(corners) < FEWEST_CORNERS:
             return picture
+        detail = _detail(picture)
         found, _, _ = cv2.calcOpticalFlowPyrLK(
-            self._first, _grey(picture), corners, corners.copy(), winSize=WINDOW_PX, maxLevel=1
+            self._first, detail, corners, corners.copy(), winSize=WINDOW_PX, maxLevel=1
         )
         if np.median(np.linalg.norm(found - corners, axis=-1)) < AGREEMENT_PX:
             return picture
@@ -36,8 +40,16 @@ class Steadier:
         if back is None or np.count_nonzero(agrees) < max(FEWEST_CORNERS, len(corners) / 3):
             return picture
         size = picture.shape[1::-1]
-        return np.asarray(cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE))
+        shifted = np.asarray(cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE))
+        # In a regular pattern, every corner may have been taken for its neighbour.
+        return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture
+
+    def _likeness(self, detail: NDArray[np.uint8]) -> float:
+        return float(cv2.matchTemplate(detail, self._first, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
-def _grey(picture: Picture) -> NDArray[np.uint8]:
-    return np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), dtype=np.uint8)
+def _detail(picture: Picture) -> NDArray[np.uint8]:
+    """Without the light's slow changes, or the bands of a flickering lamp would be followed."""
+    levels = np.log(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) + np.float32(DARK_FLOOR))
+    detail = levels - cv2.blur(levels, DETAIL_PX)
+    return np.asarray(np.clip(128 + DETAIL_GAIN * detail, 0, 255), dtype=np.uint8)

@@ -1,0 +1,28 @@
+import cv2
+import numpy as np
+import pytest
+
+from ttt_pi.vision.steadier import Steadier
+
+
+def dotted_sheet(pitch_px, flicker_phase, knock_px=0):
+    paper = np.full((120, 170, 3), 50, np.float32)
+    paper[20:105, 25:145] = 180
+    paper[30:100:pitch_px, 38:135:pitch_px] = 0
+    bands = 1 + 0.1 * np.sin(np.arange(120, dtype=np.float32) / 6 + flicker_phase)
+    return cv2.GaussianBlur(np.roll(paper, knock_px, axis=0), (3, 3), 0) * bands[:, None, None]
+
+
+@pytest.mark.parametrize("pitch_px", [6, 10, 13])
+def test_the_bands_of_a_flickering_lamp_are_no_knock(pitch_px):
+    steadier = Steadier(dotted_sheet(pitch_px, 0))
+    for phase in range(6):
+        picture = dotted_sheet(pitch_px, phase)
+        assert np.array_equal(steadier.steadied(picture), picture)
+
+
+def test_a_knock_is_taken_out_under_a_flickering_lamp():
+    steadier = Steadier(dotted_sheet(13, 0))
+    for phase in range(6):
+        steadied = steadier.steadied(dotted_sheet(13, phase, knock_px=2))
+        assert np.abs(steadied - dotted_sheet(13, phase + 1 / 3)).mean() < 1
