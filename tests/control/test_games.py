@@ -150,6 +150,13 @@ async def test_it_does_not_pick_again_while_a_piece_may_hang_on_the_tool():
         assert len(paper.table.carried) == 1
 
 
+async def test_clutter_that_turns_into_a_spare_does_not_account_for_a_missing_piece():
+    async with paper_robot() as paper:
+        paper.table.mishaps = [lambda transfer: paper.table.put(transfer.piece, (123, 116), None)]
+        await paper.send("go")
+        assert "stuck to the tool" in paper.robot.message
+
+
 async def test_a_spare_in_the_column_is_taken_before_a_nearer_stray():
     async with paper_robot() as paper:
         paper.table.pieces.append(SeenPiece(Colour.BLACK, (-64, 0)))

@@ -14,6 +14,7 @@ from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
 
 TRIES = 3
+DETOUR = 0.5  # by how much of its length the way of a dropped piece may exceed the straight one
 
 
 @dataclass
@@ -57,7 +58,9 @@ class Errand:
             self.leave_mm.append(transfer.piece.at_mm)  # it may have lost its steel
         elif not view.shows_spares and transfer.to_cell is None:
             return None  # it has left the board, which is all that can be known
-        elif view.shows_spares and view.count(colour) < before.count(colour):
+        elif view.shows_spares and self._count_on_the_way(view, transfer) < (
+            self._count_on_the_way(before, transfer)
+        ):
             raise NeedsHelpError(
                 Code.PIECE_ASTRAY,
                 f"A {colour.word} piece is missing and may be stuck to the tool. "
@@ -65,6 +68,16 @@ class Errand:
             )
         self.tries_left -= 1
         return None
+
+    def _count_on_the_way(self, view: TableView, transfer: Transfer) -> int:
+        """Clutter can pass for a piece, so only one near the way can be the one that was lost."""
+        ends_mm = transfer.piece.at_mm, transfer.to_mm
+        longest_mm = (1 + DETOUR) * math.dist(*ends_mm) + 2 * self.layout.piece_diameter_mm
+        return sum(
+            sum(math.dist(piece.at_mm, end_mm) for end_mm in ends_mm) < longest_mm
+            for piece in view.pieces
+            if piece.colour is transfer.piece.colour
+        )
 
     def _require_others_unchanged(
         self, transfer: Transfer, before: TableView, view: TableView
