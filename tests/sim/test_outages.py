@@ -106,6 +106,16 @@ async def test_a_hand_halts_even_the_first_park():
         assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
 
 
+async def test_the_first_park_waits_for_a_hand_that_came_before_go():
+    async with bench() as b:
+        await asyncio.sleep(2)
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (64, -20))
+        assert (await b.go(), b.rig.arm.driven_at_s > 0) == ("ask", False)
+        assert "in the arm's way" in b.status.message
+        await b.person.glide_hand((64, -20), OUT_OF_VIEW_MM)
+        assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
+
+
 async def test_a_hand_that_the_first_park_misses_is_not_taken_for_the_table(monkeypatch):
     monkeypatch.setattr(HandGuard, "sees_hand", lambda *_: False)
     async with bench() as b:

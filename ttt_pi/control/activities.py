@@ -8,7 +8,7 @@ from ttt_pi.control.events import Event, EventName, NeedsHelpError
 from ttt_pi.control.robot import Robot
 from ttt_pi.control.table.jobs import Game, Turn
 from ttt_pi.control.table.transfers import Transfer
-from ttt_pi.control.workers import in_background
+from ttt_pi.control.workers import alongside, in_background
 
 Events = AsyncIterator[Event]
 
@@ -34,13 +34,17 @@ class Activities:
         yield Event(EventName.GAME_FOUND if games else EventName.READY)
 
     async def compare_table(self) -> Events:
+        robot = self._robot
         with suppress(NeedsHelpError):  # the arm may well be lying over the board
-            self._robot.view = await self._robot.eyes.look()
+            async with alongside(robot.arm.keep_watch()):
+                robot.view = await robot.eyes.look()
             yield Event(EventName.COMPARED)
+        await robot.arm.keep_watch()
 
     async def watch_table(self) -> Events:
         robot = self._robot
-        if not robot.arm.is_parked:  # the camera would take the arm for part of the table
+        if not robot.arm.is_parked:
+            await robot.arm.keep_watch()
             return
         async for _ in robot.eyes.changes(self._known_cells()):
             yield Event(EventName.BOARD_CHANGED)

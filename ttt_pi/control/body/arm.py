@@ -13,6 +13,7 @@ from ttt_pi.calibration.record import Calibration
 from ttt_pi.control.body.eyes import Eyes
 from ttt_pi.control.body.lookout import Lookout, lookout
 from ttt_pi.control.body.mover import Mover
+from ttt_pi.control.body.sentry import Sentry
 from ttt_pi.control.body.sighting import flag_miss_mm
 from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
 from ttt_pi.control.orders import Jog
@@ -48,12 +49,14 @@ class Arm:
     def adopt(self, calibration: Calibration) -> None:
         self.calibration = calibration
         self._cut_short: Lookout | None = None  # of a move, until the arm is parked again
+        self._sentry: Sentry | None = None  # of the unparked arm, until it moves
         self._eyes.model = calibration.camera
         self._use(ArmModel(self.mover.planner.model.design, calibration.arm))
         self._eyes.parked_arm_mm = self.mover.planner.model.skeleton(self.mover.planner.park.ticks)
 
     def use_layout(self, layout: Layout) -> None:
         self.mover.planner = replace(self.mover.planner, layout=layout)
+        self._sentry = None
 
     @property
     def is_parked(self) -> bool:
@@ -68,7 +71,16 @@ class Arm:
     async def check(self) -> None:
         await self.mover.check()
 
+    async def keep_watch(self) -> None:
+        """For as long as the arm lies unparked, so that parking does not start under a hand."""
+        if not (self.is_parked or self._cut_short):  # a halted move has its own lookout
+            self._sentry = self._sentry or Sentry(self._eyes)
+            await self._sentry.keep_watch()
+
     async def park(self) -> None:
+        sentry, self._sentry = self._sentry, None  # it asks once: the table may have changed
+        if sentry:
+            await sentry.wait_for_hands_to_leave()
         await self._eyes.get_acquainted()
         if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
             self.mover.forget_pose()
@@ -119,7 +131,7 @@ class Arm:
 
     async def jog(self, jog: Jog) -> None:
         """Moves one joint a little, stopping at its limit."""
-        mover = self.mover
+        mover, self._sentry = self.mover, None
         await mover.wake()
         model = mover.planner.model
         low, high = model.tick_limits()[:, jog.joint]

@@ -1,7 +1,7 @@
 """Looking at the table without ever blocking the statechart."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 
 import cv2
 import numpy as np
@@ -46,18 +46,12 @@ class Eyes:
 
     async def look(self) -> TableView:
         """The table once it is still and no hand is in the arm's way."""
-        started_s, self.was_blocked = self._clock(), False
-        self.feed.worker.run(self._watcher.interrupt)
-        sight, sights = await self._see(fresh=True), 1
-        while not self._is_clear(sight):
-            waited_s = self._clock() - started_s
-            if waited_s > PATIENCE_S and sights >= FEWEST_SIGHTS:
-                self.was_blocked = True
-                raise self._complaint(sight)
-            if waited_s > EAGER_S:
-                await asyncio.sleep(BUSY_PAUSE_S)
-            sight, sights = await self._see(fresh=waited_s > EAGER_S), sights + 1
+        sight = await self._wait_until(self._is_clear)
         return view_of(sight.reading, self.model, self._layout, sight.turn_assumed)
+
+    async def wait_for_hands_to_leave(self) -> None:
+        """The board need not be readable."""
+        await self._wait_until(lambda sight: not self._is_hand_in_the_way(sight))
 
     async def changes(self, known: str | None) -> AsyncIterator[str]:
         """Follows the board as people handle it. Yields each other position left standing."""
@@ -70,6 +64,12 @@ class Eyes:
             last, steady = cells, steady + 1 if cells == last else 1
             if cells is not None and cells != known and steady == STEADY_SIGHTS:
                 yield cells
+
+    def second_pair(self) -> "Eyes":
+        """On the same camera, and with a memory of their own."""
+        other = Eyes(self.feed, self.model, self._layout)
+        other.parked_arm_mm = self.parked_arm_mm
+        return other
 
     def flip_turn(self) -> None:
         self.feed.worker.run(self._watcher.flip)
@@ -85,6 +85,20 @@ class Eyes:
         """Forgets the board and the light, for when the table has been changed wholesale."""
         self._watcher = Watcher(self._layout.grid, self._layout.on_crossings)
         self.feed.metered_at_s = None
+
+    async def _wait_until(self, is_wanted: Callable[[Sight], bool]) -> Sight:
+        started_s, self.was_blocked = self._clock(), False
+        self.feed.worker.run(self._watcher.interrupt)
+        sight, sights = await self._see(fresh=True), 1
+        while not is_wanted(sight):
+            waited_s = self._clock() - started_s
+            if waited_s > PATIENCE_S and sights >= FEWEST_SIGHTS:
+                self.was_blocked = True
+                raise self._complaint(sight)
+            if waited_s > EAGER_S:
+                await asyncio.sleep(BUSY_PAUSE_S)
+            sight, sights = await self._see(fresh=waited_s > EAGER_S), sights + 1
+        return sight
 
     async def _see(self, *, fresh: bool) -> Sight:
         metered_at_s = self.feed.metered_at_s
