@@ -40,7 +40,9 @@ class Steadier:
         if back is None or np.count_nonzero(agrees) < max(FEWEST_CORNERS, len(corners) / 3):
             return picture
         size = picture.shape[1::-1]
-        shifted = np.asarray(cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE))
+        shifted = np.asarray(
+            cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE), dtype=np.float32
+        )
         # In a regular pattern, every corner may have been taken for its neighbour.
         return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture
 
