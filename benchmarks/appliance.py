@@ -66,7 +66,7 @@ async def appetite(games):
         await desk.start()
         await desk.until(lambda: desk.state == "idle")
         await desk.person.set_out_pieces()
-        await desk.person.press("go")  # it watches the table only once it has parked
+        await desk.person.press("go")
         await desk.until(lambda: "green" in desk.rig.header.lit)
         await asyncio.sleep(2)
         started_s, used_s = time.monotonic(), cpu_s(desk.process)

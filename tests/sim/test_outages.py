@@ -10,6 +10,7 @@ from tests.support.rigs import TRUE_TO_THE_DRAWING, bench
 from ttt_pi.cli.simulated_host import SimulatedHost
 from ttt_pi.control.scribe import Scribe
 from ttt_pi.sim.camera import MOST_GAIN
+from ttt_pi.sim.clock import now_s
 from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.rig import Rig
 from ttt_pi.sim.soak import RESTING
@@ -114,6 +115,20 @@ async def test_the_first_park_waits_for_a_hand_that_came_before_go():
         assert "in the arm's way" in b.status.message
         await b.person.glide_hand((64, -20), OUT_OF_VIEW_MM)
         assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
+
+
+@pytest.mark.parametrize("frames_late", [1, 2, 3])
+async def test_the_first_park_halts_for_a_hand_that_comes_between_two_frames(frames_late):
+    async with bench() as b:
+        await asyncio.sleep(2)
+        pressing = asyncio.create_task(b.person.press("go"))
+        await b.until(lambda: b.status.state == "park")
+        await asyncio.sleep(frames_late / 30)
+        came_at_s = now_s()
+        await b.person.glide_hand((64, -21), (64, -20))
+        await pressing
+        await b.until(lambda: b.status.state == "ask")
+        assert b.rig.arm.driven_at_s < came_at_s + 0.3
 
 
 async def test_a_hand_that_the_first_park_misses_is_not_taken_for_the_table(monkeypatch):

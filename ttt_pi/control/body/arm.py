@@ -2,8 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -11,11 +10,11 @@ import numpy as np
 
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.control.body.eyes import Eyes
-from ttt_pi.control.body.lookout import Lookout, lookout
+from ttt_pi.control.body.lookout import lookout
 from ttt_pi.control.body.mover import Mover
-from ttt_pi.control.body.sentry import Sentry
+from ttt_pi.control.body.parker import Parker
 from ttt_pi.control.body.sighting import flag_miss_mm
-from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
+from ttt_pi.control.events import MisalignedError
 from ttt_pi.control.orders import Jog
 from ttt_pi.control.table.transfers import Transfer
 from ttt_pi.control.table.view import TableView
@@ -27,36 +26,31 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import why_unreachable
 from ttt_pi.motion.stations import Station, grip_offset
-from ttt_pi.vision.reading import Frame
 
 # Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
 CLOSE_ENOUGH_MM = 0.8
 APPROACHES = 3
 PATIENCE_MM = 0.25  # added to what is close enough for each approach after those, so few run out
-MOST_HALTED_PARKS = 2
 
 
 class Arm:
     def __init__(self, mover: Mover, eyes: Eyes, calibration: Calibration) -> None:
-        self.mover = mover
+        self.mover, self.parker = mover, Parker(mover, eyes)
         self._eyes = eyes
         self._last_aim: tuple[Station, Floats] | None = None
-        self._is_vouched_for = False
-        self._halted_parks = 0  # in a row
         self.adopt(calibration)
 
     def adopt(self, calibration: Calibration) -> None:
         self.calibration = calibration
-        self._cut_short: Lookout | None = None  # of a move, until the arm is parked again
-        self._sentry: Sentry | None = None  # of the unparked arm, until it moves
+        self.parker.forget_table()
         self._eyes.model = calibration.camera
         self._use(ArmModel(self.mover.planner.model.design, calibration.arm))
         self._eyes.parked_arm_mm = self.mover.planner.model.skeleton(self.mover.planner.park.ticks)
 
     def use_layout(self, layout: Layout) -> None:
         self.mover.planner = replace(self.mover.planner, layout=layout)
-        self._sentry = None
+        self.parker.dismiss_sentry()
 
     @property
     def is_parked(self) -> bool:
@@ -72,44 +66,10 @@ class Arm:
         await self.mover.check()
 
     async def keep_watch(self) -> None:
-        """For as long as the arm lies unparked, so that parking does not start under a hand."""
-        if not (self.is_parked or self._cut_short):  # a halted move has its own lookout
-            self._sentry = self._sentry or Sentry(self._eyes)
-            await self._sentry.keep_watch()
+        await self.parker.keep_watch()
 
     async def park(self) -> None:
-        sentry, self._sentry = self._sentry, None  # it asks once: the table may have changed
-        if sentry:
-            await sentry.wait_for_hands_to_leave()
-        await self._eyes.get_acquainted()
-        if self._eyes.was_blocked and self.is_parked:  # what was in the way may be the arm itself
-            self.mover.forget_pose()
-        if self._cut_short and not await self._cut_short.is_clear_again():
-            # The light or the table may have changed for good, so the next GO is believed.
-            self._cut_short, self._is_vouched_for = None, True
-            raise NeedsHelpError(
-                Code.HAND_IN_THE_WAY,
-                "Something may still be in the arm's way. Make sure that it is clear, "
-                "then press GO: the arm will park.",
-            )
-        if self._halted_parks >= MOST_HALTED_PARKS:
-            self.mover.forget_pose()  # a stalled or pushed arm would be taken for a hand for ever
-        # A gantry that homes sweeps the whole table, so nothing could be told from it.
-        can_watch = not (self.mover.planner.model.design.is_gantry or self._is_vouched_for)
-        if not self.is_parked and (self.mover.knows_pose or can_watch):
-            await self._park_watched()
-        else:
-            await self.mover.park()
-        self._cut_short, self._is_vouched_for, self._halted_parks = None, False, 0
-
-    async def _park_watched(self) -> None:
-        try:
-            async with lookout(self.mover, self._eyes) as watcher:
-                self._cut_short = self._cut_short or watcher
-                await self.mover.park()
-        except NeedsHelpError:
-            self._halted_parks += 1
-            raise
+        await self.parker.park()
 
     def adapt(self, view: TableView) -> TableView:
         return view
@@ -117,21 +77,13 @@ class Arm:
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
         await self.mover.park()  # a gantry that was reset during the person's turn homes again
-        async with self.watched(self._eyes.feed.last_frame):
+        async with self.parker.watched(self._eyes.feed.last_frame):
             await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
-
-    @asynccontextmanager
-    async def watched(self, before: Frame | None = None) -> AsyncIterator[None]:
-        """For a move that ends in the park. If it is halted, the next park waits for the hand."""
-        async with lookout(self.mover, self._eyes, before) as watcher:
-            try:
-                yield
-            finally:
-                self._cut_short = None if self.is_parked else watcher
 
     async def jog(self, jog: Jog) -> None:
         """Moves one joint a little, stopping at its limit."""
-        mover, self._sentry = self.mover, None
+        mover = self.mover
+        self.parker.dismiss_sentry()
         await mover.wake()
         model = mover.planner.model
         low, high = model.tick_limits()[:, jog.joint]

@@ -12,7 +12,7 @@ from ttt_pi.control.events import Code, NeedsHelpError
 from ttt_pi.control.table.view import TableView, view_of
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
-from ttt_pi.vision.reading import Sight
+from ttt_pi.vision.reading import Frame, Sight
 from ttt_pi.vision.watcher import Watcher
 
 PATIENCE_S = 6.0
@@ -39,10 +39,14 @@ class Eyes:
     async def check(self) -> None:
         await self.feed.measure(lambda frame: None)
 
-    async def get_acquainted(self) -> None:
+    async def get_acquainted(self, frame: Frame | None) -> None:
         """A first sight of the table, without which a hand that comes now would be part of it."""
-        if self.last_sight is None:
+        if self.last_sight is not None:
+            return
+        if frame is None:
             await self._see(fresh=True)
+        else:
+            self.last_sight = await self.feed.worker.run(lambda: self._watcher.see(frame))
 
     async def look(self) -> TableView:
         """The table once it is still and no hand is in the arm's way."""

@@ -154,7 +154,7 @@ class Calibrator:
             self._mover, self._eyes.feed, old, AFTER_A_BUMP, [self._layout], lambda: None
         )
         await self._eyes.look()  # or a hand that has just come would be part of the table
-        async with self._arm.watched(self._eyes.feed.last_frame):
+        async with self._arm.parker.watched(self._eyes.feed.last_frame):
             try:
                 await surveyor.tour(REALIGNING_TOUR)
                 await self._mover.park()

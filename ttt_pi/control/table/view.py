@@ -38,9 +38,6 @@ class TableView:
         reach_mm = (layout.spare_columns - 1) * layout.spare_pitch_mm + layout.piece_diameter_mm / 2
         return [spare for spare in spares if abs(spare.at_mm[0] - middle_mm) < reach_mm]
 
-    def count(self, colour: Colour) -> int:
-        return sum(piece.colour is colour for piece in self.pieces)
-
 
 def view_of(reading: Reading, camera: CameraModel, layout: Layout, turn_assumed: bool) -> TableView:
     def located(piece: Piece) -> SeenPiece:
