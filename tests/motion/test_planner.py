@@ -71,6 +71,14 @@ def test_an_unproven_arm_runs_at_half_speed(proven, top_deg_per_s):
     assert 0.9 * top_deg_per_s < deg_per_s < 1.03 * top_deg_per_s
 
 
+def test_a_run_up_is_cut_short_at_a_joints_limit():
+    planner = Planner(SLACK, LAYOUT, False)
+    (low, high), run_up = SLACK.tick_limits(), planner.take_up_ticks()
+    assert planner.backed_off(high - 1, -run_up) == pytest.approx(high)
+    assert planner.backed_off(low + 1, run_up) == pytest.approx(low)
+    assert planner.backed_off(high - 1, run_up) == pytest.approx(high - 1 - run_up)
+
+
 def test_picking_off_centre_makes_up_the_fraction_of_a_tick():
     stations, rng = Planner(SLACK, LAYOUT, True).stations, np.random.default_rng(1)
 

@@ -131,12 +131,21 @@ class Planner:
         turn_deg = self.model.servo_values("backlash_deg") + spare_deg
         return np.ceil(turn_deg / self.model.servo_values("gain") / self.model.degrees_per_tick)
 
+    def backed_off(self, ticks: Floats, by_ticks: Floats) -> Floats:
+        """Where a run-up to `ticks` starts. It is cut short at a joint's limit."""
+        low, high = self.model.tick_limits()
+        return np.asarray(
+            np.clip(ticks - by_ticks, np.minimum(low, ticks), np.maximum(high, ticks))
+        )
+
     def _approach(self, start: Station, goal: Station) -> Floats:
         """The pose before the last stroke, from which every joint ends on the goal's side."""
         take_up = self.take_up_ticks()
         run_up = np.maximum((goal.ticks - goal.above) * goal.sides * self._lowers, take_up)
         arrives_on_side = ~self._lowers & ((goal.ticks - start.ticks) * goal.sides >= take_up)
-        return np.where(arrives_on_side, goal.ticks, goal.ticks - goal.sides * run_up)
+        return np.where(
+            arrives_on_side, goal.ticks, self.backed_off(goal.ticks, goal.sides * run_up)
+        )
 
     def _take_up(self, strokes: _Strokes, target: Floats, at_step: int) -> int:
         """Crosses the backlash at once, which moves nothing. Returns when the tool last swings."""

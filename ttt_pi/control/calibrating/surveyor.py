@@ -139,7 +139,8 @@ class Surveyor:
 
     async def look_from(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
         if run_up:
-            await self._mover.glide_to(ticks - sides * self._mover.planner.take_up_ticks())
+            planner = self._mover.planner
+            await self._mover.glide_to(planner.backed_off(ticks, sides * planner.take_up_ticks()))
         await self._mover.glide_to(ticks)
         await asyncio.sleep(max(STILL_S, self._design.settle_s))
         return await self._feed.measure(find_flag)
