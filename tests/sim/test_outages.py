@@ -96,6 +96,22 @@ async def test_a_halted_arm_asks_once_about_what_stays_in_its_way():
         assert (await b.go(), b.rig.table.cells) == ("idle", "....B....")
 
 
+@pytest.mark.parametrize("leaves_between", [False, True])
+async def test_a_lasting_change_beside_the_board_is_believed_after_two_warnings(leaves_between):
+    async with bench() as b:
+        assert await b.go() == "idle"
+        await b.person.set_out_pieces()
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (88, -55))  # stands in for a patch of sun
+        assert (await b.go(), await b.go()) == ("ask", "ask")
+        assert "the arm will move" in b.status.message
+        if leaves_between:
+            await b.person.glide_hand((88, -55), OUT_OF_VIEW_MM)
+            await asyncio.sleep(1)
+            await b.person.glide_hand(OUT_OF_VIEW_MM, (88, -55))
+        expected = ("ask", ".........") if leaves_between else ("idle", "....B....")
+        assert (await b.go(), b.rig.table.cells) == expected
+
+
 async def test_a_hand_halts_even_the_first_park():
     async with bench() as b:
         await b.person.press("go")

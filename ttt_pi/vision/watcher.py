@@ -78,6 +78,11 @@ class Watcher:
     def accept_turn(self) -> None:
         self._follower.turn_assumed = False
 
+    def forget_background(self) -> None:
+        """Whatever is on the table now is part of it."""
+        self._background = Background()
+        self.interrupt()
+
     def interrupt(self) -> None:
         """Frames were skipped, so the next one is read afresh and cannot be known to be still."""
         self._previous = self._last_read = None

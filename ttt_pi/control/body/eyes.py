@@ -20,6 +20,7 @@ FEWEST_SIGHTS = 8  # reopening a camera can use up all the patience, and show no
 EAGER_S = 0.4  # how long every frame is read, before slowing down
 BUSY_PAUSE_S, QUIET_PAUSE_S = 0.12, 0.25  # between frames, with and without a hand at work
 STEADY_SIGHTS = 3  # of a changed board with no hand near, before it counts
+MOST_WARNINGS = 2  # about one thing in the way, before a GO is believed
 METERING_REST_S = 2.0
 HAND_HEIGHT_MM = 20.0
 PARKED_ARM_RADIUS_MM = 70
@@ -32,6 +33,7 @@ class Eyes:
         self.last_sight: Sight | None = None
         self.parked_arm_mm: Floats | None = None
         self.was_blocked = False  # the last look ended in a complaint
+        self._warnings = 0  # since the arm's way was last seen clear
         self._layout = layout
         self._watcher = Watcher(layout.grid, layout.on_crossings)
         self._clock = asyncio.get_running_loop().time
@@ -97,8 +99,12 @@ class Eyes:
         while not is_wanted(sight):
             waited_s = self._clock() - started_s
             if waited_s > PATIENCE_S and sights >= FEWEST_SIGHTS:
-                self.was_blocked = True
-                raise self._complaint(sight)
+                if self._warnings < MOST_WARNINGS:
+                    self.was_blocked = True
+                    raise self._complaint(sight)
+                # The table itself has changed, as under a patch of sun, or it would ask for ever.
+                self.feed.worker.run(self._watcher.forget_background)
+                started_s, sights, self._warnings = self._clock(), 0, 0
             if waited_s > EAGER_S:
                 await asyncio.sleep(BUSY_PAUSE_S)
             sight, sights = await self._see(fresh=waited_s > EAGER_S), sights + 1
@@ -113,6 +119,8 @@ class Eyes:
             await self.feed.meter()
             self.feed.worker.run(self._watcher.interrupt)  # the old exposure's reading is void
         self.last_sight = await self.feed.measure(self._watcher.see, fresh=fresh)
+        if self._warnings and not self._is_hand_in_the_way(self.last_sight):
+            self._warnings = 0
         return self.last_sight
 
     def _is_clear(self, sight: Sight) -> bool:
@@ -141,7 +149,13 @@ class Eyes:
 
     def _complaint(self, sight: Sight) -> NeedsHelpError:
         if self._is_hand_in_the_way(sight):
+            self._warnings += 1
             message = "Something is in the arm's way. Take it off the table, then press GO."
+            if self._warnings == MOST_WARNINGS:
+                message = (
+                    "Something still seems to be in the arm's way. Make sure that it is clear, "
+                    "then press GO: the arm will move."
+                )
             return NeedsHelpError(Code.HAND_IN_THE_WAY, message)
         reason = (sight.reading.reason or "the scene does not keep still").rstrip(".")
         return NeedsHelpError(Code.CANNOT_SEE, f"Cannot read the board: {reason}. Then press GO.")
