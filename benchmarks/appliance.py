@@ -53,6 +53,13 @@ def memory_mb(process, field):
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) // 1024
 
 
+async def share_of_a_core(process):
+    await asyncio.sleep(2)  # for the table to be read once
+    started_s, used_s = time.monotonic(), cpu_s(process)
+    await asyncio.sleep(IDLE_S)
+    return (cpu_s(process) - used_s) / (time.monotonic() - started_s)
+
+
 async def appetite(games):
     with tempfile.TemporaryDirectory() as name, closing(Desk(Path(name))) as desk:
         desk.config.write_text("state_directory = 'state'\n")  # with the panel, as it is shipped
@@ -66,13 +73,10 @@ async def appetite(games):
         await desk.start()
         await desk.until(lambda: desk.state == "idle")
         await desk.person.set_out_pieces()
+        print(f"Idle, before the first park: {await share_of_a_core(desk.process):.1%} of a core")
         await desk.person.press("go")
         await desk.until(lambda: "green" in desk.rig.header.lit)
-        await asyncio.sleep(2)
-        started_s, used_s = time.monotonic(), cpu_s(desk.process)
-        await asyncio.sleep(IDLE_S)
-        share = (cpu_s(desk.process) - used_s) / (time.monotonic() - started_s)
-        print(f"Idle, watching the table: {share:.1%} of a core")
+        print(f"Idle, parked: {await share_of_a_core(desk.process):.1%} of a core")
 
         await Referee(desk.person).calibrate()  # or a bumped camera could not be found again
         soak, resident = Soak(desk.person, DeskHost(desk), FAULTS), []
