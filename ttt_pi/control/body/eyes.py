@@ -143,7 +143,10 @@ class Eyes:
         arm_mm = self.model.to_table(self.model.to_pixels(self.parked_arm_mm), HAND_HEIGHT_MM)
         arm = (arm_mm + corner_mm).astype(np.int32)
         cv2.polylines(work_area, [arm], False, (0,), 2 * PARKED_ARM_RADIUS_MM)
-        gaps_mm = [-cv2.pointPolygonTest(outline, point, True) for point in arm.tolist()]
+        # A tall arm is seen well outside where it stands, but its shadow falls beneath it.
+        beneath = (self.parked_arm_mm[:, :2] + corner_mm).astype(np.int32)
+        points = arm.tolist() + beneath.tolist()
+        gaps_mm = [-cv2.pointPolygonTest(outline, point, True) for point in points]
         is_joined = min(gaps_mm) < PARKED_ARM_RADIUS_MM / 2
         return int(work_area.sum()) > (ARM_SHADOW_MM2 if is_joined else 0)
 
