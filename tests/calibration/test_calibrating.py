@@ -193,3 +193,13 @@ async def test_a_hand_stops_a_jog_and_the_arm_itself_does_not(saved):
                 await b.person.glide_hand((20, -210), (60, -20))
             await b.until(lambda: b.status.state != "turning")
             assert b.status.state == state
+
+
+async def test_a_flag_that_leaves_the_picture_is_probed_again_from_another_pose():
+    async with bench(replace(CHEAP, seed=2031, number=0, arm="four-joint")) as b:
+        states = []
+        b.controller.runner.listeners.append(lambda step: states.append(step.before))
+        calibrating = asyncio.create_task(b.referee.calibrate())
+        await b.until(lambda: "probe_joints" in states and b.status.state != "probe_joints", 200)
+        calibrating.cancel()
+        assert b.status.state == "survey"

@@ -15,18 +15,33 @@ PROBE_STEPS = (-2, -1, 0, 1, 2)
 SEARCH_DEG = (-25, 25, -50, 50)
 
 
+class _FlagLostError(CalibrationError):
+    """Another starting pose may leave the flag more room in the picture."""
+
+
 async def probe_joints(surveyor: Surveyor, home: Floats, step_done: Callable[[], None]) -> None:
     """Tells the surveyor which way each joint runs."""
     model, design = surveyor.model, surveyor.model.design
-    home, flag = await _bring_flag_into_view(surveyor, home)
-    mm_per_tick = model.flag_per_tick(_ticks_that_explain(surveyor, flag, home))
-    directions = []
-    for index, joint in enumerate(design.joints):
-        step = round(_step_deg(design, joint) / model.degrees_per_tick)
-        path_mm = await _trace(surveyor, home, index, step)
-        directions.append(1 if judge_servo(index, design, path_mm, step, mm_per_tick) > 0 else -1)
-        step_done()
-    surveyor.take_directions(directions)
+    directions: list[int] = []
+    failure: CalibrationError = complaint(design, "unseen")
+    for start in _starting_poses(design, home):
+        flag = await surveyor.look_from(start, np.ones_like(home))
+        if not (flag and np.all(abs(surveyor.locate(flag)[:2]) < surveyor.work_area_mm)):
+            continue
+        mm_per_tick = model.flag_per_tick(_ticks_that_explain(surveyor, flag, start))
+        try:
+            for index in range(len(directions), len(design.joints)):
+                step = round(_step_deg(design, design.joints[index]) / model.degrees_per_tick)
+                path_mm = await _trace(surveyor, start, index, step)
+                gain = judge_servo(index, design, path_mm, step, mm_per_tick)
+                directions.append(1 if gain > 0 else -1)
+                step_done()
+        except _FlagLostError as lost:
+            failure = lost
+        else:
+            surveyor.take_directions(directions)
+            return
+    raise failure
 
 
 def _step_deg(design: ArmDesign, joint: Joint) -> float:
@@ -38,17 +53,12 @@ def _step_deg(design: ArmDesign, joint: Joint) -> float:
     return 2.5 if joint.rings else 11.0
 
 
-async def _bring_flag_into_view(surveyor: Surveyor, home: Floats) -> tuple[Floats, Flag]:
+def _starting_poses(design: ArmDesign, home: Floats) -> list[Floats]:
     """A dead servo may have left the flag outside the picture; the live ones can fetch it."""
-    design = surveyor.model.design
     swinging = [i for i, joint in enumerate(design.joints) if not joint.lowers]
     turns = np.eye(len(home))[swinging] / design.degrees_per_tick
-    for turn in (0 * home, *(row * degrees for row in turns for degrees in SEARCH_DEG)):
-        ticks: Floats = np.rint(home + turn)
-        flag = await surveyor.look_from(ticks, np.ones_like(home))
-        if flag and np.all(abs(surveyor.locate(flag)[:2]) < surveyor.work_area_mm):
-            return ticks, flag
-    raise complaint(design, "unseen")
+    swings = [row * degrees for row in turns for degrees in SEARCH_DEG]
+    return [np.rint(home + turn) for turn in (0 * home, *swings)]
 
 
 def _ticks_that_explain(surveyor: Surveyor, flag: Flag, home: Floats) -> Floats:
@@ -67,7 +77,7 @@ async def _trace(surveyor: Surveyor, home: Floats, joint: int, step: int) -> Flo
         ticks = home + np.eye(len(home))[joint] * step * multiple
         flag = await surveyor.visit(ticks, np.ones_like(home), run_up=not path_mm)
         if flag is None:
-            raise CalibrationError(
+            raise _FlagLostError(
                 f"the flag went out of sight when the {surveyor.model.design.joints[joint].name} "
                 "moved. Aim the camera at the middle of the sheet, and check the motors' plugs"
             )
