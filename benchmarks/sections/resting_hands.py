@@ -1,5 +1,6 @@
 """The check for a hand before the arm starts, on still pictures of simulated rigs."""
 
+import asyncio
 from collections import Counter
 from dataclasses import replace
 from itertools import cycle, islice
@@ -20,11 +21,22 @@ SEED, RIGS = 500, 60
 ARMS = ("scara", "scara", "gantry", "eezy-mk2")
 ROWS = {
     "hand": "A hand in the work area, at boot: missed",
+    "halted_hand": "The same, beside an arm that was halted over the table: missed",
+    "halted": "That arm alone, with its shadow: false alarm",
     "left": "A hand that was in the clear picture has left: false alarm",
     "knock": "The camera was knocked by up to 5 mm and 2°: false alarm",
+    "new_game": "The same, and the pieces have been moved: false alarm",
     "lamp": "Another lamp, from another side: false alarm",
     "board": "The board was turned by 45° and slid: false alarm",
 }
+
+
+async def halt_at(rig, ticks, tick_us):
+    for servo, tick in zip(rig.arm.servos, ticks, strict=True):
+        servo.receive(tick * tick_us)
+        for _ in range(400):
+            servo.step(0.0025, 8, 0.8)
+    await asyncio.sleep(0.01)
 
 
 async def try_rig(spec):
@@ -47,22 +59,36 @@ async def try_rig(spec):
         check.accept(before)
         return check.judge(frame, drawn.camera, arm, on_sheet=False).is_clear
 
-    clear, wrong = photo(), []
-    for skin in SKINS:
+    def with_hand(skin):
         tip_mm = rng.uniform(-90, 90), rng.uniform(-68, 30), 8
         table.hands = (Hand(tip_mm, rng.uniform(-130, -50), skin),)
-        held = photo()
+        held, table.hands = photo(), ()
+        return held
+
+    clear, wrong = photo(), []
+    for held in map(with_hand, SKINS):
         wrong += [("hand", is_clear(held, clear)), ("left", not is_clear(clear, held))]
-    table.hands = ()
     aim_mm, roll_deg = rng.uniform(-5, 5, 2) + optics.aim_mm, optics.roll_deg + rng.uniform(-2, 2)
     knocked, other = replace(optics, aim_mm=tuple(aim_mm), roll_deg=roll_deg), random_room(rng)
     lamp = {name: getattr(other, name) for name in ("brightness", "cast", "light_from_deg")}
+    after_knock = Renderer(knocked, renderer.room, rig.picture_seed)
     frames = {
-        "knock": photo(Renderer(knocked, renderer.room, rig.picture_seed)),
+        "knock": photo(after_knock),
         "lamp": photo(Renderer(optics, replace(renderer.room, **lamp), rig.picture_seed)),
     }
     table.board = replace(table.board, angle_deg=45, centre_mm=(5, -10))
     frames["board"] = photo()
+    for cell, piece in enumerate(table.pieces[1:]):
+        piece.at_mm = table.cell_centre(cell)
+    frames["new_game"] = photo(after_knock)
+    if rig.arm.servos:
+        for skin in SKINS:
+            place_mm = rng.uniform(-85, 85), rng.uniform(-45, 45)
+            await halt_at(rig, arm.planner.stations.at(place_mm).above, config.design.tick_us)
+            wrong += [
+                ("halted", not is_clear(photo(), clear)),
+                ("halted_hand", is_clear(with_hand(skin), clear)),
+            ]
     return wrong + [(row, not is_clear(frame, clear)) for row, frame in frames.items()]
 
 
@@ -82,6 +108,6 @@ def measure() -> str:
         "|---|" + "--:|" * len(arms),
     ]
     for row, title in ROWS.items():
-        counts = (f"{wrong[row, arm]} of {tried[row, arm]}" for arm in arms)
+        counts = (f"{wrong[row, arm]} of {tried[row, arm]}" * bool(tried[row, arm]) for arm in arms)
         lines.append(f"| {title} | {' | '.join(counts)} |")
     return "\n".join(lines) + "\n"

@@ -24,7 +24,7 @@ from ttt_pi.sim.rig.whole import Rig, RigSpec
 FAILURES = ("games_lost", "wrong_boards", "unsafe", "hangs")
 COUNTS = (
     *("take_backs", "changes_of_game", "rotation_questions", "overrides"),
-    *("false_alarms", "moves"),
+    *("false_alarms", "moves", "failed_calibrations"),
 )
 XIANGQI_COUNTS = (
     *("robot_captures", "person_captures", "illegal_moves", "tamperings"),
@@ -73,12 +73,16 @@ async def _soak(share: Share, directory: Path, report: Report) -> SoakScore:
     settings = GameSettings.model_validate({"name": game.name, "level": game.level})
     host = SimulatedHost(person.rig, directory, game=settings)
     await host.until_started()
+    referee = Referee(person)
     if share.spec.wear is not WearLevel.NONE:
         report("calibrating", 0)
-        await Referee(person).calibrate()
+        await referee.calibrate()
     soak = (XiangqiSoak if share.spec.xiangqi else Soak)(
         person, host, share.kinds, game, share.at_once
     )
+    if referee.score.calibration_passed is False:
+        soak.score.counts["failed_calibrations"] += 1
+        soak.score.notes.append("its calibration failed, so it played uncalibrated")
     for number in range(1, share.games + 1):
         await soak.play_game()
         soak.score.peak_memory_mb += _peak_memory_mb()

@@ -85,6 +85,21 @@ def test_another_board_is_laid_and_a_hand_that_stayed_still_shows(skin):
     assert not desk.sees_hand(large)
 
 
+@pytest.mark.parametrize("skin", SKINS)
+def test_the_shadow_that_a_tall_arm_might_cast_excuses_no_hand(skin):
+    desk = Desk(optics=(optics := Optics(position_mm=(0, 0, 600), focal_px=1060)))
+    lying = np.array([(0, 235, 92), (30, 160, 210), (70, 70, 100), (85, 40, 20)], float)
+    camera = CameraModel(optics.position_mm, optics.focal_px)
+    desk.zones = zones_of(desk.table.picture, 2, camera, (105, 76), PARKED, [lying])
+    assert desk.sees_hand(tip_mm=(-20, -45), skin=skin)
+
+
+def test_a_sheet_that_filled_the_picture_may_leave_a_table_of_any_colour():
+    desk = Desk("green mat", Optics(position_mm=(0, 0, 225), roll_deg=8))
+    desk.table = ClearTable(desk.picture(A4_SHEET, exposure=0.6), shows_sheet=True)
+    assert not desk.sees_hand(exposure=1.4)
+
+
 def test_a_picture_in_another_light_is_not_the_same():
     desk = Desk()
     assert is_same(desk.picture(), desk.picture())

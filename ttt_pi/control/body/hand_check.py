@@ -41,9 +41,7 @@ class Verdict:
     is_clear: bool = False  # also False for a picture that cannot be judged
     hands_px: tuple[tuple[Pixel, ...], ...] = ()
     strayed_to: Floats | None = None  # the arm's pose, if its flag is not where it was left
-    table: reach.ClearTable | None = (
-        None  # brought up to date, to be learnt if the picture keeps still
-    )
+    table: reach.ClearTable | None = None  # up to date, and learnt if the picture keeps still
     is_blind: bool = False  # too dark or too bright for anything in it to be taken for a hand
 
 
@@ -107,8 +105,7 @@ class HandCheck:
                 self.table = found.table
             return found
 
-        if arm.is_parked and not (found := beside([])).hands.any():
-            return Verdict(is_clear=True, table=found.table)
+        # The flag comes first, or an arm that stalled on its way home would be learnt as table.
         strayed_to, believed = None, np.array(arm.ticks or planner.park.ticks)
         if flag := find_flag(frame):
             *left_at_mm, height_mm = planner.model.flag(believed, 0)
@@ -116,11 +113,17 @@ class HandCheck:
             if math.dist(flag_mm, left_at_mm) > STRAYING_MM * planner.model.design.leverage:
                 strayed_to = _pose_under(planner.model, np.append(flag_mm, height_mm))
         if strayed_to is not None:
-            found = beside([strayed_to])
-        elif not arm.is_parked:
+            poses = [strayed_to]
+        elif arm.is_parked:
+            poses = []
+        else:
             is_lost = arm.ticks is None and not flag
-            found = beside(_poses_out_of_view(planner, camera, frame) if is_lost else [believed])
-        return Verdict(not found.hands.any(), outlines_px(found.hands, level), strayed_to)
+            poses = _poses_out_of_view(planner, camera, frame) if is_lost else [believed]
+        found = beside(poses)
+        is_clear = not found.hands.any()
+        can_learn = is_clear and arm.is_parked and strayed_to is None
+        hands_px = outlines_px(found.hands, level)
+        return Verdict(is_clear, hands_px, strayed_to, found.table if can_learn else None)
 
 
 def _pose_under(model: ArmModel, flag_mm: Floats) -> Floats:

@@ -19,13 +19,15 @@ from ttt_pi.vision.pyramid import Array
 # These are logarithms of a pixel's ratio to what it was.
 LEAST_TINT, SHADOW_TINT, DEEPEST_SHADOW = 0.07, 0.25, 0.8
 LEAST_EDGE, EDGE_OVER_NOISE = 0.035, 2.0
+MOST_FLICKER = 0.1
 LEFT_ODDS = 2.0  # of old edges to new ones, round a thing that has left. A close call is a hand
 
 GAP_MM = 14.0  # narrower gaps in a change are closed
-FOREARM_MM = 70.0
+FOREARM_MM, WIDEST_HAND_MM = 70.0, 90.0
 LEAST_HAND_MM2 = 250.0
 PRINTED_EDGE = 0.2  # of a line or a dot
 MARGIN_SHARE = 0.1  # of the picture's height: this rim shows the table, whatever game is on it
+MOST_PAPER = 0.9  # of that rim. With more, the table itself has the colour of paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,35 +45,45 @@ class Comparison:
 
 def compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> Comparison:
     """With `on_sheet`, a white sheet may have been laid that leaves the picture as an arm does."""
-    found = _compare(picture, table, zones, on_sheet)
+    found = _compare(picture, table, zones, on_sheet, is_knocked=False)
     if found.outsiders.any():
         steadied = Steadier(picture).steadied(table.picture)
-        if steadied is not table.picture:  # the camera was knocked
-            return _compare(picture, replace(table, picture=steadied), zones, on_sheet)
+        if steadied is not table.picture:
+            table = replace(table, picture=steadied)
+            return _compare(picture, table, zones, on_sheet, is_knocked=True)
     return found
 
 
-def _compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> Comparison:
+def _compare(
+    picture: Array, table: ClearTable, zones: Zones, on_sheet: bool, *, is_knocked: bool
+) -> Comparison:
     def morphed(mask: Mask, operation: int, width_mm: float) -> Mask:
         brush = np.ones((round(width_mm / zones.mm_per_px) | 1,) * 2, np.uint8)
         return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, brush) > 0)
 
-    margin = rim_of(picture.shape, round(MARGIN_SHARE * len(picture)))
-    gain = np.median(((picture[margin] + 1) / (table.picture[margin] + 1))[::3], axis=0)
+    paper = np.zeros_like(zones.far)
+    if on_sheet or table.shows_sheet:
+        levels = np.log((picture if on_sheet else table.picture) + BLACK_LEVEL)
+        paper = _tint(levels - np.median(levels[zones.work_area], axis=0)) < LEAST_TINT
+    gain = _gain(picture, table.picture, paper)
     expected = (table.picture * gain).astype(np.float32)
     ceiling = WHITE_LEVEL * np.minimum(gain, 1)
     now, before = (
         np.log(np.minimum(each, ceiling) + BLACK_LEVEL, dtype=np.float32)
         for each in (picture, expected)
     )
-    solid, sharpening = _is_no_shadow(now - before), _sharpening(now, before)
-    edges = sharpening != 0
+    if is_knocked:  # moving a picture blurs it, which would make every fine line look new
+        now, before = (cv2.GaussianBlur(each, (3, 3), 0) for each in (now, before))
+    now -= _flicker(now - before)
+    change = now - before
+    solid, sharpening = _is_no_shadow(change), _sharpening(now, before)
+    edges, shade = sharpening != 0, zones.shade
+    # Skin of the table's colour has an outline with gaps, which its slight difference fills.
+    outlined = (sharpening > 0) & ~(shade | zones.work_area)
+    solid |= _joined_to(_stands_out(change, zones.mm_per_px) & ~shade, outlined)
     changed = morphed(solid | edges, cv2.MORPH_CLOSE, GAP_MM)
-    unexplained = morphed(solid | (edges & ~zones.shade), cv2.MORPH_CLOSE, GAP_MM) & ~zones.arm
-    if on_sheet or table.shows_sheet:
-        levels = now if on_sheet else before
-        paper = _tint(levels - np.median(levels[zones.work_area], axis=0)) < LEAST_TINT
-        unexplained &= ~morphed(paper, cv2.MORPH_DILATE, GAP_MM)
+    unexplained = morphed(solid | (edges & ~shade), cv2.MORPH_CLOSE, GAP_MM) & ~zones.arm
+    unexplained &= ~morphed(paper, cv2.MORPH_DILATE, GAP_MM)
 
     outsiders = np.zeros_like(solid)
     outside = np.where(zones.work_area | rim_of(solid.shape, BORDER_PX), 0, sharpening)
@@ -93,6 +105,30 @@ def _compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) ->
     )
     learnt = np.where(unlearnt[..., None], expected, picture)
     return Comparison(hands, outsiders, ClearTable(learnt, is_as_before))
+
+
+def _gain(picture: Array, clear: Array, paper: Mask) -> Array:
+    """How much brighter the table has become, judged where no sheet has come or gone."""
+    margin = rim_of(picture.shape, round(MARGIN_SHARE * len(picture)))
+    if np.mean(paper[margin]) < MOST_PAPER:
+        margin &= ~paper
+    return np.asarray(np.median(((picture[margin] + 1) / (clear[margin] + 1))[::3], axis=0))
+
+
+def _flicker(change: Array) -> Array:
+    """Mains light and a rolling shutter make whole rows a little lighter or darker."""
+    green = change[..., 1]
+    is_slight = abs(green) < MOST_FLICKER
+    rows = (green * is_slight).sum(axis=1) / np.maximum(is_slight.sum(axis=1), green.shape[1] / 4)
+    return np.asarray(cv2.blur(rows.astype(np.float32), (1, 3)).reshape(-1, 1, 1))
+
+
+def _stands_out(change: Array, mm_per_px: float) -> Mask:
+    """Bands no wider than a hand that have changed unlike both their sides, as light does not."""
+    levels = cv2.convertScaleAbs(np.clip(change + 1, 0, 2), alpha=127.5)
+    around = cv2.medianBlur(levels, round(2 * WIDEST_HAND_MM / mm_per_px) | 1)
+    unlike = cv2.absdiff(levels, around).max(axis=-1) > 127.5 * LEAST_TINT
+    return np.asarray(cv2.morphologyEx(unlike.astype(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS) > 0)
 
 
 def _same_print(one: Array, other: Array, zones: Zones) -> bool:
@@ -127,7 +163,9 @@ def _tint(change: Array) -> Array:
 def _sharpening(now: Array, before: Array) -> Array:
     """The strength of the edges that have come, and below zero, of those that have gone."""
     of_change, of_now, of_before = map(log_edges, (now - before, now, before))
-    least = max(LEAST_EDGE, EDGE_OVER_NOISE * float(np.median(of_change[::3, ::3])))
+    darkest = np.exp(np.minimum(now, before).min(axis=-1))  # the darker, the noisier
+    noise = np.median((of_change * darkest)[::3, ::3]) / darkest
+    least = np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise)
     # A camera that trembles moves every edge a little.
     came = of_now > cv2.dilate(of_before, NEIGHBOURS)
     went = of_before > cv2.dilate(of_now, NEIGHBOURS)

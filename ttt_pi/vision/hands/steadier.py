@@ -24,20 +24,21 @@ class Steadier:
         self._corners = np.reshape([] if corners is None else corners, (-1, 1, 2)).astype("f4")
 
     def steadied(self, picture: Picture) -> Picture:
-        """Left as it is, unless most of the first picture's corners have moved as one."""
+        """Left as it is, unless most of the first picture's corners have moved, and some as one."""
         corners = self._corners
         if len(corners) < FEWEST_CORNERS:
             return picture
         detail = _detail(picture)
         found, _, _ = cv2.calcOpticalFlowPyrLK(
-            self._first, detail, corners, corners.copy(), winSize=WINDOW_PX, maxLevel=1
+            self._first, detail, corners, corners.copy(), winSize=WINDOW_PX, maxLevel=2
         )
         if np.median(np.linalg.norm(found - corners, axis=-1)) < AGREEMENT_PX:
             return picture
         back, agrees = cv2.estimateAffinePartial2D(
             found, corners, ransacReprojThreshold=AGREEMENT_PX
         )
-        if back is None or np.count_nonzero(agrees) < max(FEWEST_CORNERS, len(corners) / 3):
+        # Few need agree: most corners may belong to pieces that have been moved meanwhile.
+        if back is None or np.count_nonzero(agrees) < FEWEST_CORNERS:
             return picture
         size = picture.shape[1::-1]
         shifted = np.asarray(

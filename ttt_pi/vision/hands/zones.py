@@ -27,7 +27,7 @@ class Zones:
     work_area: Mask
     far: Mask
     arm: Mask
-    shade: Mask  # where the arm may have cast a new shadow
+    shade: Mask  # where the arm's shadow could fall, away from the person's side
 
 
 def zones_of(
@@ -37,6 +37,7 @@ def zones_of(
     work_area_mm: ArrayLike,
     parked_mm: Points,
     lying_mm: Sequence[Points],
+    arm_radius_mm: float = ARM_RADIUS_MM,
 ) -> Zones:
     """For a picture at this pyramid level. `lying_mm` are the polylines that the arm may lie on."""
     ruler_px = camera.to_pixels([(0, 0, HAND_HEIGHT_MM), (1, 0, HAND_HEIGHT_MM)])
@@ -52,18 +53,15 @@ def zones_of(
     for canvas, beyond_mm in ((work_area, 0), (near, FAR_MM)):
         cv2.fillPoly(canvas, [pixels(_rectangle(np.add(work_area_mm, beyond_mm)))], (1,))
 
-    def draw_arm(pose_mm: Points) -> None:
-        draw(arm, pose_mm, ARM_RADIUS_MM)
+    for pose_mm in (parked_mm, *lying_mm):
+        draw(arm, pose_mm, arm_radius_mm)
         for link in map(np.array, pairwise(pose_mm)):
-            draw(shade, link * (1, 1, 0), ARM_RADIUS_MM / 2 + STEEPEST_SLANT * link[:, 2].max())
+            draw(shade, link * (1, 1, 0), arm_radius_mm / 2 + STEEPEST_SLANT * link[:, 2].max())
 
-    # A parked arm's shadow moves only with the lamp. On the person's side, hands matter more.
-    draw_arm(parked_mm)
-    width_mm, depth_mm = np.add(work_area_mm, FAR_MM)
+    # A tall arm's shadow could fall anywhere, and would excuse every hand of the table's colour.
+    width_mm, depth_mm = np.add(work_area_mm, FAR_MM + HAND_HEIGHT_MM)
     persons_side_mm = _rectangle(np.array([width_mm, depth_mm / 2])) - (0, depth_mm / 2, 0)
     cv2.fillPoly(shade, [pixels(persons_side_mm)], (0,))
-    for pose_mm in lying_mm:
-        draw_arm(pose_mm)
     far = (near == 0) | rim_of(picture.shape, BORDER_PX)
     return Zones(mm_per_px, work_area > 0, far, arm > 0, shade > 0)
 
