@@ -24,6 +24,7 @@ class Breakage:
     cause: str  # the robot must say these words
     wear: Callable = lambda wear: wear
     rig: Callable = lambda rig: None
+    arm: str = "scara"
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,9 @@ BREAKAGES = {
     ),
     "flag hidden": Breakage("flag cannot be seen", rig=_setting("arm.has_flag", False)),
     "flag printed at 150%": Breakage("same scale", lambda wear: replace(wear, flag_print=1.5)),
+    "claw unplugged": Breakage(
+        "claw never lifts", rig=_setting("magnet.is_weak", True), arm="mearm"
+    ),
     "no sheet": Breakage("sheet is not in view", rig=_no_sheet),
     "camera too low": Breakage("Raise the camera", _low_camera),
     "camera out of focus": Breakage(
@@ -99,7 +103,8 @@ BREAKAGES = {
 
 
 async def calibrate(breakage: Breakage) -> Outcome:
-    rig = Rig(SPEC, breakage.wear(Rig(SPEC).wear))
+    spec = replace(SPEC, arm=breakage.arm)
+    rig = Rig(spec, breakage.wear(Rig(spec).wear))
     breakage.rig(rig)
     said = []
     async with robot_on(rig) as controller:

@@ -30,7 +30,8 @@ class Sketcher:
             middle_mm = (*disc.centre_mm, disc.base_z_mm + disc.height_mm / 2)
             self._draw(grey, [(middle_mm, disc.diameter_mm, disc.colour)])
         if rings := scene.prints[len(dots) :]:
-            self._draw(grey, [(ring.centre_mm, ring.diameter_mm, ring.colour) for ring in rings])
+            circles = [(ring.centre_mm, ring.diameter_mm, ring.colour) for ring in rings]
+            self._draw(grey, circles, complex(*rings[0].slope))
         grey = cv2.GaussianBlur(grey, (0, 0), 0.7)
         self._count += 1
         grey[0, 0] = self._count % 256  # a camera that repeats a frame is taken to be frozen
@@ -39,12 +40,13 @@ class Sketcher:
     def _blank(self):
         return np.full(self.optics.size_px[::-1], PAPER_LEVEL, np.uint8)
 
-    def _draw(self, grey, circles):
+    def _draw(self, grey, circles, slope=0j):
         """The first circle holds the others."""
         outlines = []
         for (x, y, z), diameter_mm, _ in circles:
             rim = complex(x, y) + AROUND * diameter_mm / 2
-            outlines.append(self.optics.project(np.c_[rim.real, rim.imag, np.full(len(rim), z)]))
+            heights = z + (AROUND * slope.conjugate()).real * diameter_mm / 2
+            outlines.append(self.optics.project(np.c_[rim.real, rim.imag, heights]))
         left, top = np.maximum(0, outlines[0].min(axis=0) - 2).astype(int)
         right, bottom = np.maximum(0, outlines[0].max(axis=0) + 3).astype(int)
         patch = grey[top:bottom, left:right]

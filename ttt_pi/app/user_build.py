@@ -1,7 +1,7 @@
 """Turns a config into the plain numbers from which a simulated rig is built."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from ttt_pi.motion.design import FOR_XIANGQI, XIANGQI_GANTRY
 from ttt_pi.motion.model import ArmModel
 from ttt_pi.motion.planner import Planner
 from ttt_pi.motion.reach import out_of_reach
-from ttt_pi.sim.rig.builds import BUILDS
+from ttt_pi.sim.rig.builds import BUILDS, ClawBuild
 from ttt_pi.sim.rig.drawing import Drawing, TableSizes, XiangqiSizes
 from ttt_pi.sim.rig.whole import RigSpec
 from ttt_pi.words import Message
@@ -107,6 +107,7 @@ def _drawing(config: Config, settings: str) -> Drawing:
         field_of_view_deg=config.camera.field_of_view_deg,
         marker_scale=design.marker_scale,
         has_pump=design.tool == "pump",
+        claw=ClawBuild(**asdict(design.claw)) if design.claw else None,
         links_mm=design.kinematics.links_mm,
         servo_travel_deg=tuple(joint.servo_travel_deg for joint in design.joints),
         pulse_range_us=design.pulse_range_us,

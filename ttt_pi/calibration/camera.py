@@ -68,15 +68,22 @@ class CameraModel:
         along = (height_mm - self.position_mm[2]) / rays[..., 2:]
         return np.asarray(self.position_mm[:2] + along * rays[..., :2])
 
-    def radius_px(self, centres_mm: ArrayLike, radius_mm: float) -> Floats:
-        """How large level circles look: the radius of a circle with the same area."""
+    def radius_px(
+        self, centres_mm: ArrayLike, radius_mm: float, slopes: ArrayLike = (0.0, 0.0)
+    ) -> Floats:
+        """How large circles look: the radius of a circle with the same area.
+
+        `slopes` are how far they rise for a millimetre along x, and along y.
+        """
+        rises = np.asarray(slopes)
+        steps = (np.eye(3)[axis] + rises[..., axis, None] * np.eye(3)[2] for axis in (0, 1))
         across, up = (
-            self.to_pixels(np.add(centres_mm, step)) - self.to_pixels(np.subtract(centres_mm, step))
-            for step in np.eye(3)[:2] * radius_mm
+            self.to_pixels(np.add(centres_mm, step * radius_mm))
+            - self.to_pixels(np.subtract(centres_mm, step * radius_mm))
+            for step in steps
         )
-        return np.asarray(
-            np.sqrt(abs(across[..., 0] * up[..., 1] - across[..., 1] * up[..., 0])) / 2
-        )
+        area = abs(across[..., 0] * up[..., 1] - across[..., 1] * up[..., 0])
+        return np.asarray(np.sqrt(area / np.sqrt(1 + np.sum(rises**2, axis=-1))) / 2)
 
     def locate(self, centre_px: ArrayLike, radius_px: float, radius_mm: float) -> Floats:
         """Where a level circle is in space, with its height judged from its size."""

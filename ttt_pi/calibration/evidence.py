@@ -30,6 +30,7 @@ class Placement:
     place: Station
     before_px: Pixel
     after_px: Pixel
+    flags: tuple[Flag | None, Flag | None] = (None, None)  # as seen at the pick, and at the place
 
 
 @dataclass
@@ -48,6 +49,14 @@ def locate_flag(flag: Flag, camera: CameraModel, arm: ArmModel) -> Floats:
     return camera.locate(flag.centre_px, flag.radius_px, ring_radius_mm(arm))
 
 
+def _as_seen(arm: ArmModel, stations: Floats, flags_mm: Floats) -> Floats:
+    """The tool's poses. Where its flag was seen, that takes out the servos' scatter."""
+    ticks, sides = stations[:, 0], stations[:, 1]
+    poses = arm.pose(ticks, sides)
+    poses[:, :2] += np.nan_to_num(flags_mm - arm.flag(ticks, sides)[:, :2])
+    return poses
+
+
 class Misfit:
     """The evidence as arrays. Every method returns what was seen minus what the models expect."""
 
@@ -62,6 +71,9 @@ class Misfit:
         self._picks = np.array([(p.pick.ticks, p.pick.sides) for p in placements])
         self._places = np.array([(p.place.ticks, p.place.sides) for p in placements])
         self._pieces_px = np.array([(p.before_px, p.after_px) for p in placements])
+        self._end_flags_px = np.array(
+            [[flag.centre_px if flag else (np.nan, np.nan) for flag in p.flags] for p in placements]
+        )
 
     def dots_px(self, camera: CameraModel) -> Floats:
         if self._sheet is None:
@@ -87,7 +99,8 @@ class Misfit:
         expected[self._is_on_table, 2] = arm.flag_height_mm
         mm_per_px = RING_MIDDLE_RADIUS_MM * arm.design.marker_scale / self._flags_px[:, 2]
         aside_px = (self._flags_px[:, :2] - camera.to_pixels(expected)) * (1, -1)
-        growth = 1 - camera.radius_px(expected, ring_radius_mm(arm)) / self._flags_px[:, 2]
+        radii_px = camera.radius_px(expected, ring_radius_mm(arm), arm.flag_slopes(self.ticks))
+        growth = 1 - radii_px / self._flags_px[:, 2]
         misses_px = np.column_stack(
             [turned(aside_px, -camera.roll), growth * (focal_px or camera.focal_px)]
         )
@@ -108,6 +121,8 @@ class Misfit:
         if not len(self._picks):
             return np.zeros((0, 2))
         pieces_mm = camera.to_table(self._pieces_px, self._piece_height_mm)
-        grips_mm = arm.grip(arm.pose(self._picks[:, 0], self._picks[:, 1]), pieces_mm[:, 0])
-        places = arm.pose(self._places[:, 0], self._places[:, 1])
+        flags_mm = camera.to_table(self._end_flags_px, self._piece_height_mm + arm.flag_height_mm)
+        picks = _as_seen(arm, self._picks, flags_mm[:, 0])
+        places = _as_seen(arm, self._places, flags_mm[:, 1])
+        grips_mm = arm.grip(picks, pieces_mm[:, 0])
         return np.asarray(pieces_mm[:, 1] - places[:, :2] - turned(grips_mm, places[:, 3]))

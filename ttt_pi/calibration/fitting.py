@@ -34,6 +34,7 @@ _ANY_ARM: Spreads = {
     "flag_rise_mm": 6,
     "flag_aside_mm": 2,
     "flag_scale": 0.02,
+    "flag_slope": 0.04,
     "centring": 0.4,
     "slip_mm": 0.5,
 }

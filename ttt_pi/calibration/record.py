@@ -21,10 +21,11 @@ from ttt_pi.words import Message
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 # Version 1 lacks what is measured of the flag and the tool, whose defaults are what it assumed.
 # Version 2 lacks the height of the pieces, which is then the config's.
-READABLE_VERSIONS = (1, 2, 3)
+# Version 3 lacks the servos' travel, the flag's slope, and the arm's outline and ringing.
+READABLE_VERSIONS = (1, 2, 3, 4)
 LEAST_GAIN = 0.25
 MAX_BYTES = 256 * 1024
 
@@ -76,7 +77,7 @@ class Calibration:
             return cls(f"{design.name}, {travel} mm, {place}", camera, ArmFit.ideal(design))
         links = " + ".join(f"{length:g}" for length in kinematics.links_mm)
         made_for = f"{design.name}, {links} mm, {place}, {design.pwm_hz:g} Hz"
-        return cls(made_for, camera, ArmFit.ideal(design))
+        return cls(made_for + ", claw" * bool(design.claw), camera, ArmFit.ideal(design))
 
 
 class DamagedError(InputError):

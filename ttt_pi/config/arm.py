@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from ttt_pi.config.section import Address, AnyCase, Length, Section
+from ttt_pi.motion.claw import Claw
 from ttt_pi.motion.design import GANTRY_TRAVEL_MM, NEUTRAL_PULSE_US, PRESETS, ArmDesign, with_travel
 from ttt_pi.motion.drives import SERVOS
 from ttt_pi.motion.kinematics import Cartesian
@@ -16,10 +17,11 @@ if TYPE_CHECKING:
 else:
     Preset = Literal[tuple(PRESETS)]
 LEAST_TRAVEL_MM = (100.0, 100.0, 35.0)
-FIRST_CHIP_ADDRESS = 0x40
-SERVO_SETTINGS = ("joint_limits", "servo_travel_deg", "pulse_range_us", "hold")
+FIRST_CHIP_ADDRESS, LAST_CHANNEL = 0x40, 15
+SERVO_SETTINGS = ("joint_limits", "servo_travel_deg", "pulse_range_us", "hold", "claw")
+LEAST_CLAW_STROKE_US = 100
 
-Channel = Annotated[int, Field(ge=0, le=15)]
+Channel = Annotated[int, Field(ge=0, le=LAST_CHANNEL)]
 JointValue = Annotated[float, Field(ge=-180, le=180)]
 Pulse = Annotated[float, Field(ge=400, le=2600)]
 ShortPulse = Annotated[float, Field(ge=400, le=1200)]
@@ -45,6 +47,14 @@ class HeldServo(Section):
     pulse_us: Pulse = NEUTRAL_PULSE_US
 
 
+class ClawSettings(Section):
+    channel: Channel | None = None
+    closed_us: Pulse = Claw.closed_us
+    open_us: Pulse = Claw.open_us
+    open_mm: float = Field(default=Claw.open_mm, ge=15, le=150)
+    finger_mm: float = Field(default=Claw.finger_mm, ge=0.5, le=15)
+
+
 class ArmSettings(Section):
     """The preset gives the family, and a default for everything that is left out."""
 
@@ -60,7 +70,8 @@ class ArmSettings(Section):
     address: Annotated[Address, AfterValidator(_chip_address)] = FIRST_CHIP_ADDRESS
     pwm_hz: float | None = Field(default=None, ge=40, le=333)
     marker_scale: int | None = Field(default=None, ge=1, le=2)
-    tool: Annotated[Literal["magnet", "pump"], AnyCase] = "magnet"
+    tool: Annotated[Literal["magnet", "pump", "claw"], AnyCase] = "magnet"
+    claw: ClawSettings | None = None
 
     @model_validator(mode="after")
     def _match_the_preset(self) -> Self:
@@ -71,6 +82,10 @@ class ArmSettings(Section):
         for name in SERVO_SETTINGS:
             if getattr(self, name) is not None and preset.drive is not SERVOS:
                 raise ValueError(Message("arm_settings.needs_servos", name=name, arm=self.preset))
+        if self.tool == "claw" and preset.drive is not SERVOS:
+            raise ValueError(Message("arm_settings.needs_servos", name="claw", arm=self.preset))
+        if self.claw and self._tool_of(preset) != "claw":
+            raise ValueError(Message("arm_settings.claw_unused"))
         for name in ("joint_limits", "servo_travel_deg"):
             if (values := getattr(self, name)) is not None and len(values) != len(preset.joints):
                 raise ValueError(Message("arm_settings.one_each", name=name, joints=joints))
@@ -103,7 +118,10 @@ class ArmSettings(Section):
             joints[index] = replace(joints[index], limits=(low, high), park=park)
         for index, travel_deg in enumerate(self.servo_travel_deg or ()):
             joints[index] = replace(joints[index], servo_travel_deg=travel_deg)
-        held_us = tuple((servo.channel, servo.pulse_us) for servo in self.hold or ())
+        held_us = preset.held_us
+        if self.hold is not None:
+            held_us = tuple((servo.channel, servo.pulse_us) for servo in self.hold)
+        tool, taken = self._tool_of(preset), {*self.servo_channels, *dict(held_us)}
         return replace(
             preset,
             kinematics=replace(preset.kinematics, links_mm=links_mm),
@@ -111,10 +129,17 @@ class ArmSettings(Section):
             base_distance_mm=self.base_distance_mm or preset.base_distance_mm,
             pwm_hz=self.pwm_hz or preset.pwm_hz,
             pulse_range_us=self.pulse_range_us or preset.pulse_range_us,
-            held_us=preset.held_us if self.hold is None else held_us,
+            held_us=held_us,
             marker_scale=self.marker_scale or preset.marker_scale,
-            tool=self.tool if "tool" in self.model_fields_set else preset.tool,
+            tool=tool,
+            claw=self._claw(preset.claw or Claw(max(taken) + 1)) if tool == "claw" else None,
         )
+
+    def _tool_of(self, preset: ArmDesign) -> str:
+        return self.tool if "tool" in self.model_fields_set else preset.tool
+
+    def _claw(self, usual: Claw) -> Claw:
+        return replace(usual, **self.claw.model_dump(exclude_none=True)) if self.claw else usual
 
 
 def _require_workable(design: ArmDesign, channels: tuple[int, ...]) -> None:
@@ -133,6 +158,12 @@ def _require_workable(design: ArmDesign, channels: tuple[int, ...]) -> None:
         if not shortest_us <= pulse_us <= longest_us:
             raise ValueError(Message("arm_settings.held_outside", channel=channel))
         used.append(channel)
+    if claw := design.claw:
+        if claw.channel in used or claw.channel > LAST_CHANNEL:
+            raise ValueError(Message("arm_settings.claw_channel", channel=claw.channel))
+        low_us, high_us = sorted((claw.closed_us, claw.open_us))
+        if not shortest_us <= low_us <= high_us - LEAST_CLAW_STROKE_US or high_us > longest_us:
+            raise ValueError(Message("arm_settings.claw_pulses", least=LEAST_CLAW_STROKE_US))
 
 
 class GantrySettings(Section):

@@ -229,7 +229,8 @@ class Activities:
         goal, view, arm = self._robot.goal, self._robot.view, self._robot.arm
         assert goal is not None
         assert view is not None
-        return await in_background(lambda: goal.next_transfer(view, arm.why_unreachable))
+        why_unreachable = partial(arm.why_unreachable, view=view)
+        return await in_background(lambda: goal.next_transfer(view, why_unreachable))
 
     def _known_cells(self) -> str | None:
         """The board that needs no answer: the one complained about, or else the game's own."""

@@ -35,9 +35,15 @@ class Servos:
         self._least_tick, self._most_tick = math.ceil(shortest), math.floor(longest)
         # Servos that are no joint. They have their pulses whenever the joints do.
         self._held = {channel: round(us / design.tick_us) for channel, us in design.held_us}
+        if design.claw:  # shut, which is how its horn is fitted
+            self.hold(design.claw.channel, design.claw.closed_us)
         self._i2c: Any = None
         self._servos: dict[int, Any] = {}  # by channel
         self._written: dict[int, int] = {}
+
+    def hold(self, channel: int, pulse_us: float) -> None:
+        """From the next `write` on."""
+        self._held[channel] = round(pulse_us / self._design.tick_us)
 
     def check(self) -> None:
         """After a brown-out the chip still takes writes, but sleeps and sends no pulses."""

@@ -5,7 +5,7 @@ import asyncio
 from gpiozero import DigitalOutputDevice
 
 # Seconds to take hold and to let go. A pump must build its vacuum and lose it again.
-DWELLS_S = {"magnet": (0.06, 0.1), "pump": (0.5, 0.6)}
+DWELLS_S = {"magnet": (0.06, 0.1), "pump": (0.5, 0.6), "claw": (0.25, 0.15)}
 LONGEST_ON_S = 15.0  # a small magnet overheats
 
 

@@ -7,6 +7,7 @@ A gantry's axes share that model: read a degree as a millimetre of belt.
 
 from dataclasses import dataclass, replace
 
+from ttt_pi.motion.claw import Claw
 from ttt_pi.motion.drives import SERVOS, STEPPERS, Drive
 from ttt_pi.motion.kinematics import Cartesian, FourJoint, Kinematics, Parallelogram, Scara
 from ttt_pi.words import Message
@@ -58,6 +59,7 @@ class ArmDesign:
     camera_height_mm: float = 300.0
     marker_scale: int = 1  # of the flag and the calibration sheet, for a camera that sees more
     tool: str = "magnet"
+    claw: Claw | None = None  # if that is the tool
     plays_xiangqi: bool = False  # it covers an ordinary set, and lifts one piece over another
 
     @property
@@ -140,6 +142,36 @@ FOUR_JOINT = ArmDesign(
     wake_s=0.2,
     stone_board_size=5,
     stone_pitch_mm=24,
+)
+
+# The four-joint arm as it is sold, with a wrist that rolls and a claw.
+SIX_SERVO = replace(
+    FOUR_JOINT,
+    name="six-servo",
+    base_distance_mm=105,
+    held_us=((4, NEUTRAL_PULSE_US),),
+    stone_pitch_mm=25,
+    tool="claw",
+    claw=Claw(channel=5),
+)
+
+# It reaches furthest at the height of its shoulder, so the board lies on a box.
+MEARM = ArmDesign(
+    name="mearm",
+    kinematics=Parallelogram(links_mm=(80, 80, 68), shoulder_height_mm=15, tool_drop_mm=21),
+    joints=(
+        Joint("base", neutral=0, limits=(-80, 80), park=-75),
+        Joint("shoulder", neutral=60, limits=(5, 125), park=70, lowers=True),
+        Joint("elbow", neutral=-35, limits=(-85, 15), park=-40, lowers=True),
+    ),
+    base_distance_mm=145,
+    flag_mm=(0, 0, 45),
+    clearance_mm=10,
+    wake_s=0.2,
+    stone_board_size=5,
+    stone_pitch_mm=25,
+    tool="claw",
+    claw=Claw(channel=3),
 )
 
 LONG_SCARA = ArmDesign(
@@ -233,9 +265,10 @@ XIANGQI_GANTRY = with_travel(
     XIANGQI_TRAVEL_MM,
 )
 
+_KITS = (EEZY_MK2, FOUR_JOINT, SIX_SERVO, MEARM)
 PRESETS = {
     design.name: design
-    for design in (SCARA, EEZY_MK2, FOUR_JOINT, LONG_SCARA, GANTRY, XIANGQI_SCARA, XIANGQI_GANTRY)
+    for design in (SCARA, *_KITS, LONG_SCARA, GANTRY, XIANGQI_SCARA, XIANGQI_GANTRY)
 }
 # The preset of the same family that plays xiangqi.
 FOR_XIANGQI = {

@@ -5,6 +5,7 @@ y to the left and z up. Joint values are degrees, except a lift's or a gantry's,
 millimetres.
 """
 
+import cmath
 import math
 from dataclasses import dataclass
 from typing import ClassVar
@@ -18,6 +19,8 @@ from ttt_pi.words import Message
 Floats = NDArray[np.float64]
 
 BRIDGE_BEHIND_MM, BRIDGE_OVERHANG_MM = 60.0, 50.0  # of a gantry, roughly
+LONGEST_SPAN_SHARE = 0.985  # of two equal links, which leaves the elbow bent by 20°
+MOST_LEAN_DEG = 7.0  # of a tool, which comes down more upright than it travels
 
 
 def _two_link_angles(x: float, y: float, first_mm: float, second_mm: float) -> tuple[float, float]:
@@ -127,7 +130,7 @@ class Parallelogram:
 
 @dataclass(frozen=True)
 class FourJoint:
-    """A rotating base and three links, the last held pointing down.
+    """A rotating base and three links, the last held pointing down, or nearly.
 
     Joints: base, shoulder, elbow, wrist. Each link's angle is measured from the one before.
     """
@@ -149,10 +152,23 @@ class FourJoint:
 
     def inverse(self, x: float, y: float, z: float) -> Floats:
         upper_mm, fore_mm, tool_mm = self.links_mm
-        wrist = math.hypot(x, y), z + tool_mm - self.shoulder_height_mm
-        lag_deg, bend_deg = _two_link_angles(*wrist, upper_mm, fore_mm)
-        upper_deg = _bearing_deg(*wrist) + lag_deg
-        return np.array([_bearing_deg(x, y), upper_deg, -bend_deg, bend_deg - upper_deg - 90])
+        tip = complex(math.hypot(x, y), z - self.shoulder_height_mm)
+        lean_deg = self._lean_deg(tip)
+        wrist = tip + cmath.rect(tool_mm, math.radians(90 + lean_deg))
+        lag_deg, bend_deg = _two_link_angles(wrist.real, wrist.imag, upper_mm, fore_mm)
+        upper_deg = _bearing_deg(wrist.real, wrist.imag) + lag_deg
+        wrist_deg = bend_deg - upper_deg - 90 + lean_deg
+        return np.array([_bearing_deg(x, y), upper_deg, -bend_deg, wrist_deg])
+
+    def _lean_deg(self, tip: complex) -> float:
+        """The tool leans outwards only where the arm would otherwise be stretched straight."""
+        *arm_mm, tool_mm = self.links_mm
+        span_mm = LONGEST_SPAN_SHARE * sum(arm_mm)
+        if abs(tip + 1j * tool_mm) <= span_mm:
+            return 0.0
+        cosine = (span_mm**2 - abs(tip) ** 2 - tool_mm**2) / (2 * abs(tip) * tool_mm)
+        lean = cmath.phase(tip) + math.acos(max(-1.0, min(1.0, cosine))) - math.pi / 2
+        return min(math.degrees(lean), MOST_LEAN_DEG)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,15 @@ class ServoFit:
     quadratic_deg: float = 0.0  # at a quarter turn from neutral
     cubic_deg: float = 0.0
     backlash_deg: float = 0.0  # with the dead band, which acts the same way
+    # The least and the most ticks that it follows, where calibration found that it stops.
+    least_ticks: float | None = None
+    most_ticks: float | None = None
+
+
+@dataclass(frozen=True)
+class Ringing:
+    band_hz: tuple[float, float]
+    decay_s: float  # in which a swing shrinks to 1/e
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,9 @@ class ArmFit:
     # How long the tool takes. Its kind's usual times hold where these are shorter.
     grip_s: float = 0.0
     release_s: float = 0.0
+    flag_slope: Point = (0.0, 0.0)  # how far it rises for a millimetre ahead, and to the left
+    outline_mm: float = 0.0  # how far the arm's parts stand out from its centre line
+    ringing: Ringing | None = None  # the design's holds where it could not be measured
 
     @classmethod
     def ideal(cls, design: ArmDesign) -> "ArmFit":
@@ -97,6 +109,10 @@ class ArmModel:
     def flag_height_mm(self) -> float:
         return self.design.flag_mm[2] + self.fit.flag_rise_mm
 
+    @property
+    def ringing_hz(self) -> tuple[float, float]:
+        return self.fit.ringing.band_hz if self.fit.ringing else self.design.ringing_hz
+
     def servo_values(self, field: str) -> Floats:
         return np.array([getattr(servo, field) for servo in self.fit.servos], dtype=float)
 
@@ -129,10 +145,15 @@ class ArmModel:
         )
         return np.concatenate([xy, pose[..., 2:3] + self.flag_height_mm], axis=-1)
 
+    def flag_slopes(self, ticks: Floats) -> Floats:
+        """How far the flag rises for a millimetre along the table's x, and along its y."""
+        return turned(self.fit.flag_slope, self.pose(ticks, 0)[..., 3])
+
     def grip(self, tool_pose: Floats, piece_mm: ArrayLike) -> Floats:
         """Where a piece sits once gripped, in the tool's own frame: it turns with the forearm."""
         offset_mm = turned(np.subtract(piece_mm, tool_pose[..., :2]), -tool_pose[..., 3])
-        return np.asarray(offset_mm * (1 - self.fit.centring) + self.fit.slip_mm)
+        kept = 1 - self.fit.centring
+        return np.asarray(offset_mm * (kept, 0 if self.design.claw else kept) + self.fit.slip_mm)
 
     def skeleton(self, ticks: Floats) -> Floats:
         """The points from the base to the flag, for one pose or a stack of them."""
@@ -168,7 +189,13 @@ class ArmModel:
         limits = np.array([joint.limits for joint in self.design.joints], dtype=float).T
         if self.design.drive.homes:
             return np.asarray(limits / self.degrees_per_tick)
-        return np.sort(self.ticks_for(limits, 0), axis=0)
+        return np.asarray(np.clip(np.sort(self.ticks_for(limits, 0), axis=0), *self.travel_ticks))
+
+    @cached_property
+    def travel_ticks(self) -> Floats:
+        """Where each servo was found to stop: a row of the least ticks, and one of the most."""
+        ends = [(s.least_ticks or -math.inf, s.most_ticks or math.inf) for s in self.fit.servos]
+        return np.array(ends).T
 
     def with_offsets_moved(self, change_deg: ArrayLike) -> "ArmModel":
         servos = tuple(
@@ -179,10 +206,14 @@ class ArmModel:
 
     def _check_limits(self, values: Floats) -> None:
         design, all_ticks = self.design, self.ticks_for(values, 0)
-        for joint, value, ticks in zip(design.joints, values, all_ticks, strict=True):
+        travels_us = np.round(self.travel_ticks.T * design.tick_us)
+        for joint, value, ticks, travel_us in zip(
+            design.joints, values, all_ticks, travels_us, strict=True
+        ):
             needs = [
                 (value, joint.limits, joint.unit),
                 (ticks * design.tick_us, design.pulse_range_us, " µs"),
+                (ticks * design.tick_us, tuple(travel_us), " µs"),
             ]
             if design.drive.homes:
                 needs = [(ticks * design.degrees_per_tick, joint.limits, joint.unit)]

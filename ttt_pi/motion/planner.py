@@ -1,5 +1,6 @@
 """Trajectories: up, across and down, never low except over a station."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,7 @@ PRESS_MM = 1.5  # into the tool's spring, so that contact is certain
 OVER_STATION_MM = 2.0  # this near a station the tool may be below the travelling height
 SPEED_RESERVE = 0.95  # a servo that falls behind no longer follows the shaped profile
 SERVO_LAG_S = 0.03
+DECAYS, LOOK_LAG_S = 1.6, 0.06  # the reference arm's ringing must shrink this often before a look
 TAKE_UP_DEG = 0.15  # beyond the backlash, so that the joint is surely pushed from one side
 BLIND_TAKE_UP_DEG = 3.0  # the same, where the backlash has not been measured
 
@@ -63,15 +65,29 @@ class Planner:
         return 2 * self.layout.piece_height_mm + self.model.design.clearance_mm
 
     @property
+    def settle_s(self) -> float:
+        """From the end of a swing to contact. Whole ticks always leave a little ringing."""
+        design, ringing = self.model.design, self.model.fit.ringing
+        if ringing is None:
+            return design.settle_s
+        return max(0.0, ringing.decay_s * (DECAYS + math.log(design.leverage)) - LOOK_LAG_S)
+
+    @property
+    def claw_opening_mm(self) -> float:
+        claw, layout = self.model.design.claw, self.layout
+        return claw.opening_mm(layout.piece_diameter_mm, min(layout.pitches_mm)) if claw else 0.0
+
+    @property
     def park(self) -> Station:
         values = np.array([joint.park for joint in self.model.design.joints], dtype=float)
-        ticks = np.round(self.model.ticks_for(values, 0))
+        least, most = self.model.travel_ticks
+        ticks: Floats = np.round(self.model.ticks_for(values, 0).clip(least, most))
         return Station(ticks, np.zeros_like(ticks), ticks)
 
     def travel(self, start: Station, goal: Station, *, carrying: bool) -> Trajectory:
         """Leaves one station and comes down on another, with the ringing dead by contact."""
         strokes = _Strokes(start.ticks)
-        ringing_hz = self.model.design.ringing_hz
+        ringing_hz = self.model.ringing_hz
         above = self._approach(start, goal)
         swung = self._leave(strokes, start, above, carrying, ringing_hz)
 
@@ -80,9 +96,7 @@ class Planner:
         descent = self._stroke(level, goal.ticks, self._ringing_of(self._lowers))
         heights_mm = self._poses(level, goal.ticks, descent)[:, 2]
         contact = int(np.argmax(heights_mm <= self.layout.piece_height_mm))
-        strokes.add(
-            goal.ticks, descent, swung + max(0, steps(self.model.design.settle_s) - contact)
-        )
+        strokes.add(goal.ticks, descent, swung + max(0, steps(self.settle_s) - contact))
         return strokes.finish()
 
     def corners(self, start: Station, goal: Station) -> Floats:
@@ -106,14 +120,14 @@ class Planner:
     def to_park(self, start: Station) -> Trajectory:
         """Leaves a station empty-handed. Only a long arm would still ring at its next station."""
         strokes, design = _Strokes(start.ticks), self.model.design
-        ringing_hz = design.ringing_hz if design.leverage > 1 else None
+        ringing_hz = self.model.ringing_hz if design.leverage > 1 else None
         self._leave(strokes, start, self.park.ticks, carrying=False, ringing_hz=ringing_hz)
         return strokes.finish()
 
     def glide(self, start: Floats, goal: Floats, least_s: float = 0.0) -> Trajectory:
         """A plain shaped stroke of the joints, for when no piece is in the way."""
         strokes = _Strokes(start)
-        strokes.add(goal, self._stroke(start, goal, self.model.design.ringing_hz, least_s), 0)
+        strokes.add(goal, self._stroke(start, goal, self.model.ringing_hz, least_s), 0)
         return strokes.finish()
 
     def halted_at(self, ticks: Floats) -> Station:
@@ -157,7 +171,9 @@ class Planner:
         play = self.model.servo_values("backlash_deg") / self.model.servo_values("gain")
         play = np.maximum(0, play - TAKE_UP_DEG) / design.degrees_per_tick
         strokes.add(start + np.clip(target - start, -play, play), profile(0), at_step)
-        return strokes.add(target, self._stroke(strokes.end, target, design.ringing_hz), at_step)
+        return strokes.add(
+            target, self._stroke(strokes.end, target, self.model.ringing_hz), at_step
+        )
 
     def _leave(
         self,
@@ -171,7 +187,8 @@ class Planner:
         risen = np.where(self._lowers, start.above, start.ticks)
         rise = self._stroke(start.ticks, risen, self._ringing_of(self._lowers))
         strokes.add(risen, rise, 0)
-        clear_z_mm = self.travel_z_mm - (0 if carrying else self.layout.piece_height_mm)
+        hangs_low = carrying or self.model.design.claw  # whose fingers reach as far as a piece does
+        clear_z_mm = self.travel_z_mm - (0 if hangs_low else self.layout.piece_height_mm)
         too_low = int(np.sum(self._poses(start.ticks, risen, rise)[:, 2] < clear_z_mm))
 
         swing = self._stroke(risen, target, ringing_hz)
@@ -211,7 +228,7 @@ class Planner:
 
     def _ringing_of(self, moving: NDArray[np.bool_]) -> tuple[float, float] | None:
         rings = np.array([joint.rings for joint in self.model.design.joints])
-        return self.model.design.ringing_hz if np.any(rings & moving) else None
+        return self.model.ringing_hz if np.any(rings & moving) else None
 
     @property
     def _lowers(self) -> NDArray[np.bool_]:

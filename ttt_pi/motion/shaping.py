@@ -11,8 +11,9 @@ from ttt_pi.motion.kinematics import Floats
 STEP_S = 0.005
 SMOOTHING_S = 0.03
 ASSUMED_DAMPING = 0.25
-# Where the shaper's three nulls sit in the band of ringing, on a logarithmic scale.
-NULLS_IN_BAND = (0.07, 0.45, 0.9)
+# Where the shaper's nulls sit in the band of ringing, on a logarithmic scale. Each takes time.
+NULLS_IN_WIDE_BAND, NULLS_IN_NARROW_BAND = (0.07, 0.45, 0.9), (0.2, 0.75)
+NARROW_BAND = 1.7  # its highest frequency over its lowest
 
 
 def steps(duration_s: float) -> int:
@@ -38,7 +39,7 @@ def _kernel(ringing_hz: tuple[float, float] | None) -> Floats:
     kernel = _box(steps(SMOOTHING_S))
     if ringing_hz:
         low, high = ringing_hz
-        for place in NULLS_IN_BAND:
+        for place in NULLS_IN_NARROW_BAND if high / low < NARROW_BAND else NULLS_IN_WIDE_BAND:
             kernel = np.convolve(kernel, _cancelling_pair(low * (high / low) ** place))
     return kernel
 

@@ -13,6 +13,9 @@ from ttt_pi.motion.model import ArmModel, Point, turned
 HEIGHT_WEIGHT = 0.15
 # An off-centre grip is cancelled when placing, but a central one holds better.
 OFF_CENTRE_WEIGHT = 0.15
+# Backlash changes with the load, so a joint ends on its unusual side only to gain more than this.
+OTHER_SIDE_MM = 0.3
+PICKS_TRIED = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,9 @@ class Station:
 
     def pose(self, model: ArmModel) -> Floats:
         return model.pose(self.ticks, self.sides)
+
+    def choice(self, row: int) -> "Station":
+        return Station(self.ticks[row], self.sides[row], self.above)
 
 
 class StationPicker:
@@ -54,32 +60,39 @@ class StationPicker:
             aside_mm = OFF_CENTRE_WEIGHT * (piece_mm - pose[:2])
             return float(np.linalg.norm([miss_mm, height_mm, *aside_mm]))
 
-        nearest = np.argsort(self._misses_mm(picks, piece_mm, (0.0, 0.0)))[:9]
-        return min((Station(picks.ticks[i], picks.sides, picks.above) for i in nearest), key=cost)
+        nearest = np.argsort(self._misses_mm(picks, piece_mm, (0.0, 0.0)))[:PICKS_TRIED]
+        return min(map(picks.choice, nearest), key=cost)
 
     def _candidates(self, point_mm: Point) -> Station:
-        """One station whose `ticks` holds a row for each choice near the point."""
+        """One station whose `ticks` and `sides` hold a row for each choice near the point."""
         model = self._model
         low = model.solve(point_mm, self._z_mm)
         high = model.solve(point_mm, self._above_mm)
-        # A joint that lowers the tool ends the way it came down. The rest all end turning one way.
+        # A joint that lowers the tool ends the way it came down.
         descent = model.ticks_for(low, 0) - model.ticks_for(high, 0)
-        sides = np.where(descent < -1e-6, -1.0, 1.0)
+        usual = np.where(descent < -1e-6, -1.0, 1.0)
+        joints = model.design.joints
+        # The others may rest on either side of their backlash, which halves a coarse tick.
+        sides = usual * np.array(list(product(*((1,) if j.lowers else (1, -1) for j in joints))))
         # A lift cannot improve the aim.
-        choices = [(-2, -1, 0, 1, 2) if joint.rings else (0,) for joint in model.design.joints]
-        ticks = np.round(model.ticks_for(low, sides)) + np.array(list(product(*choices)))
-        return Station(ticks, sides, model.ticks_for(high, -sides))
+        steps = np.array(list(product(*((-2, -1, 0, 1, 2) if j.rings else (0,) for j in joints))))
+        ticks = np.round(model.ticks_for(low, sides))[:, None] + steps
+        return Station(
+            ticks.reshape(-1, len(joints)),
+            sides.repeat(len(steps), axis=0),
+            model.ticks_for(high, -usual),
+        )
 
     def _misses_mm(self, candidates: Station, point_mm: Point, grip_mm: ArrayLike) -> Floats:
         poses = candidates.pose(self._model)
         aside = poses[:, :2] + turned(grip_mm, poses[:, 3]) - point_mm
         height = HEIGHT_WEIGHT * (poses[:, 2] - self._z_mm)
-        return np.asarray(np.hypot(np.linalg.norm(aside, axis=1), height))
+        reversals = OTHER_SIDE_MM * (candidates.sides != candidates.sides[0])
+        return np.asarray(np.linalg.norm(np.column_stack([aside, height, reversals]), axis=1))
 
     def _best(
         self, candidates: Station, point_mm: Point, grip_mm: ArrayLike
     ) -> tuple[Station, float]:
         misses_mm = self._misses_mm(candidates, point_mm, grip_mm)
         best = int(np.argmin(misses_mm))
-        station = Station(candidates.ticks[best], candidates.sides, candidates.above)
-        return station, float(misses_mm[best])
+        return candidates.choice(best), float(misses_mm[best])

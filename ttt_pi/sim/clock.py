@@ -123,6 +123,10 @@ class SimulatedLoop(asyncio.SelectorEventLoop):
     def time(self) -> float:
         return self._skipping.now_s
 
+    def spend(self, seconds: float) -> None:
+        """As a call that blocks the loop does."""
+        self._skipping.now_s += seconds
+
     def run_in_executor(self, executor: Any, func: Any, *args: Any) -> Any:  # type: ignore[override]
         """Like a pool of one thread per executor: a call that has begun cannot be cancelled."""
         job = self.create_task(self._drive(executor, lambda: func(*args)))

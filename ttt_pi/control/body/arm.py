@@ -14,7 +14,7 @@ from ttt_pi.control.body.lookout import lookout
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.body.parker import Parker
 from ttt_pi.control.body.sighting import flag_miss_mm
-from ttt_pi.control.events import MisalignedError
+from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
 from ttt_pi.control.orders import Jog
 from ttt_pi.control.table.transfers import Transfer
 from ttt_pi.control.table.view import TableView
@@ -63,8 +63,9 @@ class Arm:
     def is_slowed(self, is_slowed: bool) -> None:
         self.mover.is_slowed = is_slowed
 
-    def why_unreachable(self, point_mm: Point) -> str | None:
-        return why_unreachable(self.mover.planner, point_mm)
+    def why_unreachable(self, point_mm: Point, view: TableView | None = None) -> str | None:
+        pieces_mm = [piece.at_mm for piece in view.pieces] if view else []
+        return why_unreachable(self.mover.planner, point_mm, pieces_mm)
 
     def switch_off(self) -> None:
         self.mover.switch_off()
@@ -91,6 +92,13 @@ class Arm:
     async def carry(self, transfer: Transfer, view: TableView) -> None:
         """From the park and back. A point out of reach is refused before anything moves."""
         assert self._eyes.last_clear is not None, "the chart looks before it moves"
+        if self.mover.planner.model.design.claw:
+            others = replace(view, pieces=tuple(p for p in view.pieces if p is not transfer.piece))
+            for end_mm in (transfer.piece.at_mm, transfer.to_mm):
+                if reason := self.why_unreachable(end_mm, others):
+                    raise NeedsHelpError(
+                        Code.CANNOT_REACH, Message("table.make_way", reason=reason)
+                    )
         async with self.parker.watched(self._eyes.last_clear.frame):
             await self.carry_unwatched(transfer.piece.at_mm, transfer.to_mm)
 

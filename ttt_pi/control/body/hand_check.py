@@ -13,7 +13,7 @@ from ttt_pi.motion.planner import Planner
 from ttt_pi.vision.hands import reach
 from ttt_pi.vision.hands.changes import can_be_judged, is_same, outlines_px, thumbnail
 from ttt_pi.vision.hands.grain import is_drowned
-from ttt_pi.vision.hands.zones import zones_of
+from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, zones_of
 from ttt_pi.vision.markers import FLAG_MM, find_flag
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Frame, Pixel
@@ -99,7 +99,8 @@ class HandCheck:
         def beside(poses: list[Floats]) -> reach.Comparison:
             parked, *lying = planner.model.skeleton(np.array([planner.park.ticks, *poses]))
             area_mm = planner.layout.work_area_mm
-            zones = zones_of(picture, level, camera, area_mm, parked, lying)
+            radius_mm = max(ARM_RADIUS_MM, planner.model.fit.outline_mm + STRAYING_MM / 2)
+            zones = zones_of(picture, level, camera, area_mm, parked, lying, radius_mm)
             found = reach.compare(picture, table, zones, on_sheet)
             if on_sheet:  # which teaches nothing, but may show that the sheet was there all along
                 self.table = found.table

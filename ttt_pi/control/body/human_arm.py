@@ -60,7 +60,7 @@ class HumanArm:
         key = "table.on_place" if self._setup.layout.on_crossings else "table.in_place"
         return Message("table.put_for_me", which=which, where=Message(key, place=place))
 
-    def why_unreachable(self, point_mm: Point) -> str | None:
+    def why_unreachable(self, point_mm: Point, view: TableView | None = None) -> str | None:
         return None
 
     def learn_from_landing(self, landed_mm: Point) -> None: ...

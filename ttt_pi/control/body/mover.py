@@ -97,6 +97,10 @@ class Mover(ABC):
     async def lower_to(self, goal: Station) -> None:
         """From the station that hovers over it."""
 
+    async def snap_to(self, ticks: Floats) -> None:
+        """A small step, as suddenly as the motors allow."""
+        await self.glide_to(ticks)
+
     @abstractmethod
     async def glide_to(self, ticks: Floats, least_s: float = 0.0) -> None:
         """Directly, and in no less than `least_s`, for when no piece is in the way."""

@@ -78,6 +78,9 @@ class ServoMover(Mover):
     async def glide_to(self, ticks: Floats, least_s: float = 0.0) -> None:
         await self._follow(self.planner.glide(self.ticks, ticks, least_s))
 
+    async def snap_to(self, ticks: Floats) -> None:
+        await self._follow(np.round(ticks[None]).astype(np.int64))
+
     async def _follow(self, path: Trajectory) -> None:
         self._is_parked, self._station = False, None
         due_s, step = self._clock(), 0

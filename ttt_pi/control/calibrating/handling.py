@@ -5,12 +5,14 @@ import math
 
 import numpy as np
 
+from ttt_pi.calibration.evidence import FlagSighting
 from ttt_pi.control.calibrating.surveyor import STILL_S, Surveyor
 from ttt_pi.control.workers import alongside
 from ttt_pi.errors import CalibrationError, UnreachableError
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.model import ArmModel, Point, turned
 from ttt_pi.motion.stations import Station, StationPicker
+from ttt_pi.vision.markers import Flag
 from ttt_pi.words import Message
 
 CONTACT_STEP_MM, CONTACT_DEFICIT_MM = 0.75, 1.3
@@ -44,7 +46,9 @@ async def feel_the_table(surveyor: Surveyor) -> None:
 
 async def feel_for_contact(surveyor: Surveyor, piece_mm: Point, *, on_table: bool = False) -> None:
     """Lowers the tool onto the piece until the flag stops falling: the spring is giving."""
-    mover, model = surveyor.mover, surveyor.model
+    mover = surveyor.mover
+    if surveyor.model.design.claw:  # its fingers go down to the table, and must not hit the piece
+        piece_mm = piece_mm[0], piece_mm[1] - 2 * surveyor.layout.piece_diameter_mm
     above, travel_z_mm = mover.planner.stations.at(piece_mm), mover.planner.travel_z_mm
     await mover.glide_to(above.above)
     deficits_mm: list[float] = []
@@ -55,7 +59,7 @@ async def feel_for_contact(surveyor: Surveyor, piece_mm: Point, *, on_table: boo
         flag = await surveyor.look_from(ticks, above.sides, run_up=not deficits_mm)
         if flag is None:
             continue
-        deficits_mm.append(surveyor.locate(flag)[2] - model.flag(ticks, above.sides)[2])
+        deficits_mm.append(surveyor.miss_mm(FlagSighting(ticks, above.sides, flag))[2])
         if len(deficits_mm) > 1 and min(deficits_mm[-2:]) > CONTACT_DEFICIT_MM:
             for _ in range(PRESSED_SIGHTINGS):
                 await surveyor.note_pressed(ticks, above.sides, on_table=on_table)
@@ -68,25 +72,27 @@ async def feel_for_contact(surveyor: Surveyor, piece_mm: Point, *, on_table: boo
 
 async def carry(
     surveyor: Surveyor, piece_mm: Point, aim_mm: Point, target_mm: Point
-) -> tuple[Station, Station]:
-    """By the model alone, noting the flag at both ends. Returns the pick and the place."""
+) -> tuple[Station, Station, tuple[Flag | None, Flag | None]]:
+    """By the model alone. Returns the pick, the place, and the flag as it was seen at each."""
     mover, model = surveyor.mover, surveyor.model
     pick = mover.planner.stations.at(aim_mm)
     place = mover.planner.stations.at(target_mm, model.grip(pick.pose(model), piece_mm))
     await mover.go_to(pick)
-    await asyncio.gather(mover.grip(), surveyor.note_pressed(pick.ticks, pick.sides))
+    _, at_pick = await asyncio.gather(mover.grip(), surveyor.note_pressed(pick.ticks, pick.sides))
     await mover.go_to(place, carrying=True)
-    await surveyor.note_pressed(place.ticks, place.sides)
+    at_place = await surveyor.note_pressed(place.ticks, place.sides)
     await mover.release()
     await mover.park()
-    return pick, place
+    return pick, place, (at_pick, at_place)
 
 
 async def drop_on_the_way(surveyor: Surveyor, piece_mm: Point) -> Timeline:
     """Where the piece then lands on its path tells how long the tool held on."""
     mover, model, planner = surveyor.mover, surveyor.model, surveyor.mover.planner
     pick = planner.stations.at(piece_mm)
-    low = StationPicker(model, planner.layout.piece_height_mm + DROP_HEIGHT_MM, planner.travel_z_mm)
+    height_mm = planner.layout.piece_height_mm
+    fall_mm = DROP_HEIGHT_MM + (height_mm if model.design.claw else 0)  # or a finger would push it
+    low = StationPicker(model, height_mm + fall_mm, planner.travel_z_mm)
     start, end = (low.at(point_mm) for point_mm in DROP_PATH_MM)
     clock, samples = asyncio.get_running_loop().time, list[tuple[float, Floats]]()
 

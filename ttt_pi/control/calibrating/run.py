@@ -12,12 +12,14 @@ from ttt_pi.calibration.evidence import Misfit, Placement
 from ttt_pi.calibration.fitting import spreads_from_the_drawing
 from ttt_pi.calibration.record import Calibration, Check, PieceHeight
 from ttt_pi.calibration.targets import spread_targets
+from ttt_pi.calibration.travel import turn_deg
 from ttt_pi.calibration.verdict import Verdict, joint_misses_deg, judge_arm
 from ttt_pi.control.body.arm import Arm
 from ttt_pi.control.body.eyes import Eyes
 from ttt_pi.control.body.lookout import lookout
 from ttt_pi.control.calibrating import handling
 from ttt_pi.control.calibrating.piece_finder import PieceFinder
+from ttt_pi.control.calibrating.plucking import measure_ringing
 from ttt_pi.control.calibrating.prober import Prober
 from ttt_pi.control.calibrating.surveyor import SURVEY_TOURS, Surveyor
 from ttt_pi.control.events import MisalignedError, NeedsHelpError
@@ -55,7 +57,7 @@ class Run:
         self._arm, self._eyes, self._mover = arm, eyes, arm.mover
         self._drawn, self._layouts, self._on_step = drawn, layouts, on_step
         self._design, self._layout = arm.mover.planner.model.design, arm.mover.planner.layout
-        self._is_probed = self._has_touched = self._is_practised = False
+        self._is_probed = self._is_plucked = self._has_touched = self._is_practised = False
         self._must_feel_table = self._layout.has_river  # a bought set is of any height
         self._tours = list(SURVEY_TOURS)
         self._checks: list[Check] = []
@@ -88,7 +90,9 @@ class Run:
         if len(self._tours) == len(SURVEY_TOURS):
             await mover.park()
             await surveyor.sight_sheet()
-            await surveyor.tour(self._tours[0])
+            parked = self._eyes.feed.last_frame
+            assert parked is not None
+            await surveyor.measure_outline(parked, await surveyor.tour(self._tours[0]))
             self._tours.pop(0)
         await self._eyes.feed.measure(lambda frame: None)
         async with self._lookout():  # from now on the model can tell the arm from a hand
@@ -96,10 +100,14 @@ class Run:
             while self._tours:
                 await surveyor.tour(self._tours[0])
                 self._tours.pop(0)
+            if not self._is_plucked:
+                surveyor.keep(ringing=await measure_ringing(surveyor))
+                self._is_plucked = True
             await mover.park()
             if self._must_feel_table:
                 await handling.feel_the_table(surveyor)
                 self._must_feel_table = False
+        self._require_travel()
         self._require_reach()
 
     async def practise(self) -> None:
@@ -159,11 +167,11 @@ class Run:
         aside_mm = OFF_CENTRE_MM / 2**self._missed_picks  # the tool itself may be off centre
         aim = complex(*before_mm) + cmath.rect(aside_mm, GOLDEN_ANGLE * len(placements))
         async with self._lookout():
-            pick, place = await handling.carry(
+            pick, place, flags = await handling.carry(
                 self._surveyor, before_mm, (aim.real, aim.imag), target_mm
             )
         after_px = await self._piece.find()
-        placements.append(Placement(pick, place, before_px, after_px))
+        placements.append(Placement(pick, place, before_px, after_px, flags))
         miss_mm = math.dist(self._piece.on_table(after_px), target_mm)
         if miss_mm <= MISSED_MM:
             self._carried += 1
@@ -199,8 +207,8 @@ class Run:
     def _note_missed_pick(self) -> None:
         self._missed_picks += 1
         if self._missed_picks > MOST_MISSED_PICKS:
-            key = "calibrating.drops" if self._carried else "calibrating.no_grip"
-            raise CalibrationError(Message(key))
+            never = "calibrating.claw_misses" if self._design.claw else "calibrating.no_grip"
+            raise CalibrationError(Message("calibrating.drops" if self._carried else never))
 
     def _move_as_in_play(self) -> None:
         """At full speed and with the tool's own times, so that the placements are like play's."""
@@ -214,6 +222,22 @@ class Run:
             self._mover, self._eyes.feed, self._drawn, spreads, self._layouts, self._on_step
         )
         self._piece = PieceFinder(self._surveyor)
+
+    def _require_travel(self) -> None:
+        """A servo that stops early does no harm, unless the game needs what lies beyond."""
+        surveyor, planner = self._surveyor, self._mover.planner
+        for stop in surveyor.end_stops:
+            servos = list(surveyor.model.fit.servos)
+            servos[stop.joint] = replace(servos[stop.joint], least_ticks=None, most_ticks=None)
+            freed = replace(surveyor.model, fit=replace(surveyor.model.fit, servos=tuple(servos)))
+            if out_of_reach(planner) != out_of_reach(replace(planner, model=freed)):
+                joint, turned = (
+                    self._design.joints[stop.joint].title,
+                    turn_deg(surveyor.model, stop),
+                )
+                raise CalibrationError(
+                    self._design.drive.says("short_travel", joint=joint, turned=turned)
+                )
 
     def _require_reach(self) -> None:
         """A large board's far points are only remarked on, in the verdict."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ttt_pi.calibration.fitting import ANY_CAMERA, Spreads, fit_models
 from ttt_pi.calibration.plausibility import require_plausible
 from ttt_pi.calibration.record import Calibration
 from ttt_pi.calibration.sheet import SheetSighting, read_sheet
+from ttt_pi.calibration.travel import EndStop, outwards, ticks_reached, with_travel
 from ttt_pi.calibration.verdict import require_agreement
 from ttt_pi.control.body.feed import Feed
 from ttt_pi.control.body.mover import Mover
@@ -21,14 +23,16 @@ from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import ArmModel, Point, ServoFit
 from ttt_pi.motion.planner import Planner
+from ttt_pi.vision.hands.outline import outline_mm
 from ttt_pi.vision.markers import Flag, find_flag
+from ttt_pi.vision.reading import Frame
 from ttt_pi.words import Message
 
 STILL_S, STILL_TRIES = 0.2, 3
 WORKABLE_MM = 1.0  # of scatter in the flag's place; at twice this, no piece could be placed well
 PROBE_PRECISION = 0.15  # a gain that is nearer than this to the drawing's is taken as that
 THINNEST_PIECE_MM = 2.0
-LEAST_SHORTFALL_DEG = 5.0  # more than backlash, or the error of a rough model
+LEAST_SHORTFALL_DEG = 3.0  # more than backlash
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Surveyor:
         self.evidence = Evidence(self.layout.piece_height_mm)
         self.work_area_mm = np.max([layout.work_area_mm for layout in layouts], axis=0)
         self._anchor, self._spreads = (start.camera, start.arm), spreads
+        self.end_stops: list[EndStop] = []
         self._step = step
         self._rng = np.random.default_rng(0)
         self._design = mover.planner.model.design
@@ -100,16 +105,39 @@ class Surveyor:
             lambda frame: read_sheet(frame, self.camera, scale)
         )
 
-    async def tour(self, tour: Tour) -> None:
-        """Visits poses over the work area, from either side, and fits the models again."""
+    async def tour(self, tour: Tour) -> list[tuple[Frame, Floats]]:
+        """Visits poses over the work area, from either side, and fits the models again.
+
+        Returns what the camera saw at each, and its ticks.
+        """
+        views, planner = [], self.mover.planner
+        fingers_mm = planner.layout.piece_height_mm if self._design.claw else 0.0
         for point_mm in self._zigzag(tour):
-            z_mm = self.mover.planner.travel_z_mm * self._rng.uniform(*tour.heights)
+            z_mm = planner.travel_z_mm * self._rng.uniform(*tour.heights) + fingers_mm
             if (ticks := self.ticks_at(point_mm, z_mm)) is not None:
                 sides = self._rng.choice([-1.0, 1.0], len(ticks))
                 if flag := await self.visit(ticks, sides):
-                    await self._require_travel(FlagSighting(ticks, sides, flag))
+                    frame = self.feed.last_frame
+                    if await self._is_within_travel(FlagSighting(ticks, sides, flag)):
+                        assert frame is not None
+                        views.append((frame, ticks))
             self._step()
         await self.refit()
+        return views
+
+    async def measure_outline(self, parked: Frame, views: list[tuple[Frame, Floats]]) -> None:
+        skeleton, camera = self.model.skeleton, self.camera
+        poses = [(frame, skeleton(ticks)) for frame, ticks in views]
+        parked_mm = skeleton(self.mover.planner.park.ticks)
+        found_mm = await in_background(
+            lambda: outline_mm(parked, parked_mm, poses, camera, self.work_area_mm)
+        )
+        self.keep(outline_mm=found_mm)
+
+    def keep(self, **measured: Any) -> None:
+        """Fields of the arm's fit that are measured directly, and that later fits leave alone."""
+        self._anchor = self._anchor[0], replace(self._anchor[1], **measured)
+        self.use(replace(self.model, fit=replace(self.model.fit, **measured)))
 
     def measure_piece(self) -> None:
         """If the tool has pressed on the bare table, and on the piece, that gives its height."""
@@ -130,7 +158,7 @@ class Surveyor:
         require_agreement(Misfit(self.evidence), camera, model, WORKABLE_MM * self._design.leverage)
         require_plausible(camera, model)
         self.camera = camera
-        self.use(model)
+        self.use(with_travel(model, camera, self.end_stops))
 
     async def visit(self, ticks: Floats, sides: Floats, run_up: bool = True) -> Flag | None:
         if flag := await self.look_from(ticks, sides, run_up):
@@ -145,9 +173,12 @@ class Surveyor:
         await asyncio.sleep(max(STILL_S, self._design.settle_s))
         return await self.feed.measure(find_flag)
 
-    async def note_pressed(self, ticks: Floats, sides: Floats, *, on_table: bool = False) -> None:
+    async def note_pressed(
+        self, ticks: Floats, sides: Floats, *, on_table: bool = False
+    ) -> Flag | None:
         if flag := await self.feed.measure(find_flag):
             self.evidence.sightings.append(FlagSighting(ticks, sides, flag, True, on_table))
+        return flag
 
     def ticks_at(self, point_mm: Point, z_mm: float, sides: Floats | int = 0) -> Floats | None:
         try:
@@ -155,26 +186,32 @@ class Surveyor:
         except UnreachableError:
             return None
 
-    def locate(self, flag: Flag) -> Floats:
-        return locate_flag(flag, self.camera, self.model)
+    def miss_mm(self, sighting: FlagSighting) -> Floats:
+        misses_mm = Misfit(Evidence(0, sightings=[sighting])).flags_mm(self.camera, self.model)
+        return np.asarray(misses_mm[0])
 
-    async def _require_travel(self, sighting: FlagSighting) -> None:
-        """A joint that fell short is at the end of its travel if its last stretch moves nothing."""
+    async def _is_within_travel(self, sighting: FlagSighting) -> bool:
+        """A joint that fell short is at the end of its travel if its last stretch moves nothing.
+
+        From then on it is sent no further, and what was seen beyond that end is forgotten.
+        """
         model, ticks = self.model, sighting.ticks
-        (miss_mm,) = Misfit(Evidence(0, sightings=[sighting])).flags_mm(self.camera, model)
-        mm_per_tick, outwards = model.flag_per_tick(ticks), np.sign(ticks - model.neutral_ticks)
-        short_ticks = -outwards * (np.linalg.pinv(mm_per_tick.T) @ miss_mm)
+        sides = outwards(model, ticks)
+        short_ticks = sides * (ticks - ticks_reached(sighting, self.camera, model))
         short_deg = short_ticks * model.shaft_deg_per_tick
         for index, joint in enumerate(self._design.joints):
             if not joint.rings or short_deg[index] < LEAST_SHORTFALL_DEG:
                 continue
-            stretch = np.eye(len(ticks))[index] * np.round(outwards * short_ticks / 2)
-            if await self._moves_nothing(ticks, stretch, outwards):
-                needed = abs(ticks - model.neutral_ticks)[index] * model.shaft_deg_per_tick[index]
-                turned = needed - short_deg[index]
-                raise CalibrationError(
-                    self._design.drive.says("short_travel", joint=joint.title, turned=turned)
-                )
+            stretch = np.eye(len(ticks))[index] * np.round(sides * short_ticks / 2)
+            if await self._moves_nothing(ticks, stretch, sides):
+                self.end_stops.append(EndStop(index, sighting))
+                self.use(with_travel(model, self.camera, self.end_stops))
+                least, most = self.model.travel_ticks
+                self.evidence.sightings = [
+                    s for s in self.evidence.sightings if all((least < s.ticks) & (s.ticks < most))
+                ]
+                return False
+        return True
 
     async def _moves_nothing(self, ticks: Floats, stretch: Floats, sides: Floats) -> bool:
         """Every time: a loose joint wanders, and so may once seem to have stood still."""
@@ -184,7 +221,9 @@ class Surveyor:
             outer = await self.look_from(ticks, sides, run_up=False)
             if not (inner and outer):
                 return False
-            moved_mm = self.locate(outer) - self.locate(inner)
+            moved_mm = np.subtract(
+                *(locate_flag(f, self.camera, self.model) for f in (outer, inner))
+            )
             if abs(moved_mm @ expected_mm) >= expected_mm @ expected_mm / 4:
                 return False
         return True

@@ -86,11 +86,23 @@ def print_cover(view: View, mark: Print) -> tuple[tuple[slice, slice], Field] | 
     patch = view.around([(x_mm, y_mm)], mark.diameter_mm / 2, z_mm)
     if patch is None:
         return None
-    away = patch.from_point(mark.centre_mm[:2])
+    away = _from_middle(view, patch, mark)
     cover = patch.cover(away - float(mark.diameter_mm) / 2)
     if mark.hole_mm:
         cover -= patch.cover(away - float(mark.hole_mm) / 2)
     return patch.window, cover
+
+
+def _from_middle(view: View, patch: Patch, mark: Print) -> Field:
+    """Along the print's own plane, which each ray meets a little above or below the patch."""
+    if not any(mark.slope):
+        return patch.from_point(mark.centre_mm[:2])
+    (eye_x, eye_y, eye_z), (along_x, along_y) = view.optics.position_mm, mark.slope
+    x, y = patch.local(mark.centre_mm[:2], 0.0)
+    fall_mm = float(eye_z - mark.centre_mm[2])
+    run_x, run_y = (patch.x_mm - float(eye_x)) / fall_mm, (patch.y_mm - float(eye_y)) / fall_mm
+    rise = (along_x * x + along_y * y) / (1 + along_x * run_x + along_y * run_y)
+    return length(length(x - run_x * rise, y - run_y * rise), rise)
 
 
 def _box(x: Field, y: Field, size_mm: Point2) -> Field:

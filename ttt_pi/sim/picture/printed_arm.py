@@ -15,10 +15,12 @@ STEEL: Reflectance = (0.3, 0.3, 0.3)
 CABLE: Reflectance = (0.04, 0.08, 0.40)
 CABLE_MM, LOOP_MM = 5.0, 28.0  # the loop is the cable's way round the elbow
 
+Parts = tuple[Block | Limb, ...]
+
 
 def printed_arm(
     shoulder: complex, facing: float, elbow: complex, tool: complex, tip_z_mm: float
-) -> tuple[Block | Limb, ...]:
+) -> Parts:
     """`facing` is the base's direction, in radians. The flag is not among these."""
     base = cmath.rect(1, facing)
     upper, fore = ((b - a) / abs(b - a) for a, b in pairwise((shoulder, elbow, tool)))
@@ -41,6 +43,18 @@ def printed_arm(
         _block(tool - 23 * fore, tool + 6 * fore, 12, (tip_z_mm + 15, tip_z_mm + 47), PLASTIC),
         Limb(_at(tool, tip_z_mm + 15), _at(tool, tip_z_mm), 20, STEEL),
         *(Limb(*ends, CABLE_MM, CABLE) for ends in (*pairwise(cable), on_top)),
+    )
+
+
+def additions(upper: tuple[Point3, Point3], fore: tuple[Point3, Point3], bulk_mm: float) -> Parts:
+    """What a builder adds to two links: a servo on a bracket at one side, and a slack cable."""
+    (start, elbow), (_, end) = ((complex(*a[:2]), complex(*b[:2])) for a, b in (upper, fore))
+    aside, fore_aside = (1j * (b - a) / abs(b - a) for a, b in ((start, elbow), (elbow, end)))
+    sagging = _at((start + elbow) / 2 - aside * bulk_mm, upper[1][2])
+    bracket, z_mm = (elbow + end) / 2, fore[1][2]
+    return (
+        *(Limb(point, sagging, CABLE_MM, CABLE) for point in upper),
+        _block(bracket, bracket + fore_aside * bulk_mm, 40, (z_mm - 10, z_mm + 10), SERVO),
     )
 
 

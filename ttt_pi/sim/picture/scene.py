@@ -100,6 +100,7 @@ class Print:
     diameter_mm: float
     colour: Reflectance
     hole_mm: float = 0.0  # the inner diameter, for a ring
+    slope: Point2 = (0.0, 0.0)  # how far it rises for a millimetre along x, and along y
 
 
 @dataclass(frozen=True)

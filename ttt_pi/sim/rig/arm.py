@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ttt_pi.sim.picture.printed_arm import printed_arm
+from ttt_pi.sim.picture.printed_arm import additions, printed_arm
 from ttt_pi.sim.picture.scene import Block, Limb, Point3, Print
 from ttt_pi.sim.rig.builds import ServoBuild
 from ttt_pi.sim.rig.magnet import DIAMETER_MM, Magnet
@@ -63,6 +63,7 @@ class Arm:
                 pulses = pulses or pulses_us()
                 for servo, pulse_us in zip(self.servos, pulses, strict=True):
                     servo.receive(pulse_us, self._time_s)
+                self.magnet.listen(self._time_s)
             is_moving = self._step_servos()
             self._follow_joints()
             if pulses and not is_moving and not self.magnet.is_changing(self._time_s):
@@ -80,21 +81,22 @@ class Arm:
 
     def solids(self) -> tuple[Block | Limb, ...]:
         """What the camera sees. `limbs` is the centre line."""
+        bulk_mm, limbs = self._wear.bulk_mm, self.limbs()
+        upper, fore = ((limb.start_mm, limb.end_mm) for limb in limbs[:2])
+        added = additions(upper, fore, bulk_mm) if bulk_mm else ()
         if not self._build.is_printed:
-            return self.limbs()
+            return limbs + added
         elbow = complex(*self._on_table(*self._chain[1][:2]))
         solids = printed_arm(self._base_mm, self._facing, elbow, self._tip, self.magnet.tip_z_mm)
-        return tuple(_raised(solid, self._wear.body_rise_mm) for solid in solids)
+        return tuple(_raised(solid, self._wear.body_rise_mm) for solid in solids) + added
 
     def flag(self) -> tuple[Print, ...]:
         ahead, left, up = np.add(self._build.flag_mm, self._wear.flag_error_mm).tolist()
         at = self._tip + complex(ahead, left) * cmath.rect(1, self._heading)
         centre = (at.real, at.imag, self.magnet.tip_z_mm + up)
-        return (
-            flag_at(centre, self._wear.flag_print * (1 + self._build.is_wide))
-            if self.has_flag
-            else ()
-        )
+        scale = self._wear.flag_print * (1 + self._build.is_wide)
+        slope = complex(*self._wear.flag_slope) * cmath.rect(1, self._heading)
+        return flag_at(centre, scale, slope) if self.has_flag else ()
 
     def _step_servos(self) -> bool:
         ringing_hz = self._wear.ringing_hz * (1 - STRETCHED_SLOWING * self._stretch)

@@ -25,6 +25,15 @@ class Axis:
         return 60 / (0.10 if self.is_lift else 0.20)
 
 
+@dataclass(frozen=True)
+class ClawBuild:
+    channel: int
+    closed_us: float = 1000.0  # at which the fingers meet
+    open_us: float = 2000.0
+    open_mm: float = 45.0
+    finger_mm: float = 2.0  # thick
+
+
 @dataclass(frozen=True, kw_only=True)
 class Build:
     base_y_mm: float
@@ -33,6 +42,7 @@ class Build:
     lens_scale: float = 1.0  # tall arms have a narrower lens, so that they see the same table
     is_wide: bool = False  # made for a 15 × 15 board, with its markers printed twice the size
     has_pump: bool = False
+    claw: ClawBuild | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,10 +83,14 @@ def _scara(joints: Sequence[float], links_mm: Sequence[float], level_mm: float =
     return [shoulder, elbow, wrist, (*wrist[:2], joints[2])], second
 
 
-def _eezy(joints: Sequence[float], links_mm: Sequence[float]) -> Chain:
+def _eezy(
+    joints: Sequence[float], links_mm: Sequence[float], shoulder_mm: float, drop_mm: float
+) -> Chain:
     base, upper, fore = map(math.radians, joints)
-    points = [(0.0, 0.0, 92.0)]
-    for length_mm, slope in zip((*links_mm, 80.0), (upper, fore, 0.0, -math.pi / 2), strict=True):
+    points = [(0.0, 0.0, shoulder_mm)]
+    for length_mm, slope in zip(
+        (*links_mm, drop_mm), (upper, fore, 0.0, -math.pi / 2), strict=True
+    ):
         points.append(_step(points[-1], length_mm, base, slope))
     return points, base
 
@@ -103,7 +117,7 @@ BUILDS: dict[str, ServoBuild | GantryBuild] = {
     "eezy-mk2": ServoBuild(
         axes=(Axis(0, -34, per_degree=0.5), Axis(75, 50), Axis(-25, -18)),
         links_mm=(135, 147, 87),
-        chain=_eezy,
+        chain=partial(_eezy, shoulder_mm=92.0, drop_mm=80.0),
         base_y_mm=235,
         flag_mm=(40, 0, 30),
         longest_reach_mm=305,
@@ -119,6 +133,26 @@ BUILDS: dict[str, ServoBuild | GantryBuild] = {
         longest_reach_mm=190,
         camera_scale=2.0,
         lens_scale=2.0,
+    ),
+    "mearm": ServoBuild(
+        axes=(Axis(0, -75), Axis(60, 70), Axis(-35, -40)),
+        links_mm=(80, 80, 68),
+        chain=partial(_eezy, shoulder_mm=15.0, drop_mm=21.0),
+        base_y_mm=145,
+        flag_mm=(0, 0, 45),
+        longest_reach_mm=220,
+        claw=ClawBuild(3),
+    ),
+    "six-servo": ServoBuild(
+        axes=(Axis(10, 78), Axis(80, 58), Axis(-60, -42), Axis(-100, -90)),
+        links_mm=(105, 100, 168),
+        chain=_four_joint,
+        base_y_mm=105,
+        flag_mm=(0, 55, 30),
+        longest_reach_mm=190,
+        camera_scale=2.0,
+        lens_scale=2.0,
+        claw=ClawBuild(5),
     ),
     "long-scara": ServoBuild(
         axes=(Axis(-53, -108), Axis(102, 62), Axis(12, 9, per_degree=1 / 4, is_lift=True)),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.scene import Point2, Point3
-from ttt_pi.sim.rig.builds import GantryBuild, ServoBuild
+from ttt_pi.sim.rig.builds import ClawBuild, GantryBuild, ServoBuild
 from ttt_pi.sim.rig.servo import US_PER_DEGREE
 
 
@@ -42,6 +42,7 @@ class Drawing:
     marker_scale: int
     has_pump: bool
     # An arm of servos.
+    claw: ClawBuild | None
     links_mm: tuple[float, ...]
     servo_travel_deg: tuple[float, ...]
     pulse_range_us: tuple[float, float]
@@ -68,6 +69,7 @@ class Drawing:
         span_deg = (self.pulse_range_us[1] - self.pulse_range_us[0]) / US_PER_DEGREE
         return replace(
             build,
+            claw=self.claw,
             links_mm=self.links_mm,
             longest_reach_mm=build.longest_reach_mm * sum(self.links_mm) / sum(build.links_mm),
             axes=tuple(

@@ -124,11 +124,9 @@ class Gantry:
         ahead, left, up = np.add(self._build.flag_mm, self._wear.flag_error_mm).tolist()
         x, y = self.belts[0].at_mm + left, self.belts[1].at_mm - ahead
         centre = self._point(x, y, self.magnet.tip_z_mm + up)
-        return (
-            flag_at(centre, self._wear.flag_print * (1 + self._build.is_wide))
-            if self.has_flag
-            else ()
-        )
+        scale = self._wear.flag_print * (1 + self._build.is_wide)
+        slope = complex(*self._wear.flag_slope) * -1j  # ahead is down the table
+        return flag_at(centre, scale, slope) if self.has_flag else ()
 
     def _follow_belts(self) -> None:
         build, wear = self._build, self._wear

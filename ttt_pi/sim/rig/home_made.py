@@ -36,7 +36,17 @@ def _pulling_magnet(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:
 def _crooked_flag(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:
     aside = cmath.rect(rng.uniform(0, 4), rng.uniform(0, math.tau))
     rise_mm = rng.uniform(-10, 10)
-    return replace(wear, flag_error_mm=(aside.real, aside.imag, rise_mm), body_rise_mm=rise_mm)
+    slope = cmath.rect(math.tan(math.radians(rng.uniform(0, 5))), rng.uniform(0, math.tau))
+    return replace(
+        wear,
+        flag_error_mm=(aside.real, aside.imag, rise_mm),
+        flag_slope=(slope.real, slope.imag),
+        body_rise_mm=rise_mm,
+    )
+
+
+def _untidy_look(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:
+    return replace(wear, bulk_mm=rng.uniform(30, 60), has_mat=True)
 
 
 def _other_servos(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:
@@ -99,14 +109,16 @@ def _rough_joints(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:
     )
     lean = cmath.rect(math.radians(rng.uniform(0, 1.5)), rng.uniform(0, math.tau))
     links_mm = tuple(rng.uniform(-3, 3, len(wear.link_errors_mm)).tolist())
-    return replace(wear, servos=servos, link_errors_mm=links_mm, lift_lean=(lean.real, lean.imag))
+    return replace(
+        wear, servos=servos, link_errors_mm=links_mm, lift_lean=(lean.real, lean.imag), bus_hz=1e5
+    )
 
 
 FAULTS: tuple[Fault, ...] = (
     *(_slow_release, _pulling_magnet, _crooked_flag, _other_servos, _rough_mount),
-    *(_slow_camera, _small_prints, _shiny_pieces, _rough_joints),
+    *(_slow_camera, _small_prints, _shiny_pieces, _rough_joints, _untidy_look),
 )
-FAULTS_A_RIG = 5
+FAULTS_A_RIG = 6
 
 
 def home_made(wear: Wear, build: Build, rng: np.random.Generator) -> Wear:

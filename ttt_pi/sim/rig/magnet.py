@@ -65,6 +65,9 @@ class Magnet:
                 self.longest_on_s = max(self.longest_on_s, now_s - self.switched_at_s)
             self.is_on, self.switched_at_s = on, now_s
 
+    def listen(self, now_s: float) -> None:
+        """Once in each period of the servos' pulses, which mean nothing to a magnet."""
+
     def is_changing(self, now_s: float) -> bool:
         return now_s - self.switched_at_s <= 2 * max(self.grip_s, self.release_s)
 
@@ -78,8 +81,7 @@ class Magnet:
             if not (self.is_on or self.is_sticky) and now_s - self.switched_at_s >= self.release_s:
                 self.let_go(now_s)
             return
-        floor_mm = self._floor_under(tip_mm, DIAMETER_MM, self.tip_z_mm, free_z_mm)
-        self.tip_z_mm = max(free_z_mm, floor_mm)
+        self.tip_z_mm = max(free_z_mm, self._lowest_tip_mm(tip_mm, turn, free_z_mm))
         if self.is_on and now_s - self.switched_at_s >= self.grip_s:
             self._try_to_grip(tip_mm, turn)
 
@@ -98,6 +100,9 @@ class Magnet:
             self._journey.released_at_s = now_s
         self._journey = None
 
+    def _lowest_tip_mm(self, tip_mm: complex, turn: complex, free_z_mm: float) -> float:
+        return self._floor_under(tip_mm, DIAMETER_MM, self.tip_z_mm, free_z_mm)
+
     def _try_to_grip(self, tip_mm: complex, turn: complex) -> None:
         gap_mm = self.tip_z_mm - self._table.piece_height_mm
         is_near = gap_mm <= (SEALS_ABOVE_MM if self.is_suction else GRIP_ABOVE_MM)
@@ -110,10 +115,12 @@ class Magnet:
             if self.is_suction and piece.leak and self._rng.random() < piece.leak:
                 self._leaked_at_s = self.switched_at_s
                 return
-            self.held, self._journey = piece, None
-            self._grip = offset / turn * (1 - self.centring)
-            self._grip_deg = piece.turn_deg - math.degrees(cmath.phase(turn))
+            self._take(piece, offset / turn * (1 - self.centring), turn)
             self._drag_neighbours(piece)
+
+    def _take(self, piece: Piece, grip: complex, turn: complex) -> None:
+        self.held, self._journey, self._grip = piece, None, grip
+        self._grip_deg = piece.turn_deg - math.degrees(cmath.phase(turn))
 
     def _drag_neighbours(self, held: Piece) -> None:
         for piece in self._table.pieces:

@@ -7,6 +7,7 @@ SLEEP, AUTO_INCREMENT, RESTART = 0x10, 0x20, 0x80
 FULL = 0x1000  # in either count: always on, or always off
 CHANNELS = 16
 TICKS = 4096
+BITS_A_BYTE = 9  # with its acknowledgement
 EREMOTEIO = 121  # Linux's number, which `errno` lacks on other systems
 
 
@@ -15,6 +16,7 @@ class Pca9685:
         self.address = 0x40
         self.clock_hz = clock_hz
         self.answers = True
+        self.on_bits: Callable[[int], None] = lambda count: None  # which take time on the bus
         self._before_change = before_change
         self._locked = False
         self.power_on_reset()
@@ -49,8 +51,9 @@ class Pca9685:
         self, address: int, buffer: bytes, *, start: int = 0, end: int | None = None
     ) -> None:
         self._acknowledge(address)
-        self._before_change()
         data = bytes(buffer[start:end])
+        self.on_bits(BITS_A_BYTE * (1 + len(data)))
+        self._before_change()
         if data:
             self._pointer = data[0]
         for value in data[1:]:

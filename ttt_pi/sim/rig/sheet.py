@@ -1,15 +1,17 @@
-"""The printed markers, as they come off the printer: the calibration sheet and the flag."""
+"""What comes off the printer: the calibration sheet, the flag and the mat."""
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from ttt_pi.sim.picture.scene import Point3, Print, Scene, Sheet
+from ttt_pi.sim.picture.scene import Point2, Point3, Print, Scene, Sheet
 
 PAPER, INK = (0.85, 0.85, 0.85), (0.05, 0.05, 0.05)
+MAT_TINT, MAT_RING = (0.49, 0.38, 0.29), (0.60, 0.51, 0.43)
 FLAG_RINGS = ((28.0, PAPER), (22.0, INK), (14.0, PAPER), (5.0, INK))  # diameters
 DOT_MM = 4.0
 DOTS_MM = [complex(32 * column - 112, 32 * row - 80) for row in range(6) for column in range(8)]
@@ -44,5 +46,21 @@ def printed_at(sheet: Scene, scale: float) -> Scene:
     return replace(sheet, prints=prints)
 
 
-def flag_at(centre_mm: Point3, scale: float) -> tuple[Print, ...]:
-    return tuple(Print(centre_mm, mm * scale, colour) for mm, colour in FLAG_RINGS)
+def flag_at(centre_mm: Point3, scale: float, slope: complex = 0j) -> tuple[Print, ...]:
+    tilt = slope.real, slope.imag
+    return tuple(Print(centre_mm, mm * scale, colour, slope=tilt) for mm, colour in FLAG_RINGS)
+
+
+def mat_under(columns_mm: Sequence[Sequence[Point2]], diameter_mm: float) -> Scene:
+    """A page with a tinted strip for each column of spares, and a ring at each place."""
+    around_mm = diameter_mm + 8
+    strips = tuple(
+        Sheet((x, 0.0), (around_mm, 2 * top + around_mm), colour=MAT_TINT)
+        for (x, top), *_ in columns_mm
+    )
+    rings = tuple(
+        Print((x, y, 0.0), diameter_mm + 0.3, MAT_RING, diameter_mm - 0.3)
+        for column in columns_mm
+        for x, y in column
+    )
+    return Scene(sheet=A4_SHEET.sheet, trays=strips, prints=rings)

@@ -21,7 +21,7 @@ from ttt_pi.sim.picture.scene import (
     vary,
 )
 from ttt_pi.sim.rig.drawing import TableSizes
-from ttt_pi.sim.rig.sheet import A4_SHEET
+from ttt_pi.sim.rig.sheet import A4_SHEET, mat_under
 from ttt_pi.sim.rig.xiangqi_set import OPENING, XiangqiSet, side_of
 
 USUAL_SIZES = TableSizes()
@@ -55,6 +55,7 @@ class Table:
     sizes: TableSizes = USUAL_SIZES
     gloss: float = 0.0  # of the pieces
     xiangqi: XiangqiSet | None = None
+    has_mat: bool = False  # under the contest's board
 
     def lay(self, other: "Table") -> None:
         """Swaps the board and its pieces for another game's."""
@@ -170,6 +171,9 @@ class Table:
         )
         if self.shows_sheet:
             return replace(self.sheet, discs=discs, hands=self.hands)
+        if self.has_mat and not self.is_large:
+            mat = mat_under([self.spare_places(colour) for colour in SIDES], self.piece_diameter_mm)
+            return replace(mat, board=self.board, discs=discs, hands=self.hands)
         return Scene(board=self.board, trays=self._trays(), discs=discs, hands=self.hands)
 
     def _trays(self) -> tuple[Sheet, ...]:

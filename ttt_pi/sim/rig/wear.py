@@ -1,5 +1,6 @@
 """How one rig departs from the drawing. The robot never sees any of it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
@@ -46,6 +47,7 @@ class Wear:
     base_error_mm: Point2 = (0.0, 0.0)
     base_error_deg: float = 0.0
     flag_error_mm: Point3 = (0.0, 0.0, 0.0)
+    flag_slope: Point2 = (0.0, 0.0)  # millimetres up, for each one ahead and to the left
     release_scatter_mm: float = 0.0
     optics: Optics = field(default_factory=Optics)
     timing: Timing = field(default_factory=Timing)
@@ -55,6 +57,9 @@ class Wear:
     lift_lean: Point2 = (0.0, 0.0)  # millimetres ahead and to the left, for each one up
     body_rise_mm: float = 0.0  # of the whole arm, to make up for a tool of another length
     gloss: float = 0.0
+    bulk_mm: float = 0.0  # how far a bracket and a slack cable stand out from the links' middle
+    has_mat: bool = False
+    bus_hz: float = math.inf
     # The scale at which each page was printed.
     sheet_print: float = 1.0
     flag_print: float = 1.0

@@ -3,15 +3,18 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from ttt_pi.sim.clock import SimulatedLoop
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
 from ttt_pi.sim.picture.scene import Scene, random_board
 from ttt_pi.sim.rig.arm import Arm
 from ttt_pi.sim.rig.builds import BUILDS, GantryBuild
 from ttt_pi.sim.rig.camera import StandInPicamera2
+from ttt_pi.sim.rig.claw import Claw
 from ttt_pi.sim.rig.drawing import Drawing, TableSizes, XiangqiSizes
 from ttt_pi.sim.rig.gantry import FIRMWARES, Gantry
 from ttt_pi.sim.rig.home_made import home_made
@@ -75,9 +78,12 @@ class Rig:
         if self.build.is_wide:
             self.table.sheet = joined_sheet(parts if is_worn else None)
         self.table.sheet = printed_at(self.table.sheet, self.wear.sheet_print)
-        self.table.gloss = self.wear.gloss
+        self.table.gloss, self.table.has_mat = self.wear.gloss, self.wear.has_mat
         self.magnet = self._tool(chance)
         self.chip = Pca9685(self.wear.chip_clock_hz, self.catch_up)
+        loop = asyncio.get_running_loop()
+        if isinstance(loop, SimulatedLoop):
+            self.chip.on_bits = lambda count: loop.spend(count / self.wear.bus_hz)
         self.arm: Arm | Gantry
         if isinstance(self.build, GantryBuild):
             self.arm = Gantry(self.build, self.wear, spec.gantry_firmware, self.magnet, chance)
@@ -94,7 +100,7 @@ class Rig:
         self.camera = StandInPicamera2(renderer, self.scene)
         self.camera.timing = self.wear.timing
         self.on_pins_changed: list[Callable[[], None]] = []
-        self._clock = asyncio.get_running_loop().time
+        self._clock = loop.time
         self.header = Header(self.catch_up, self._pins_changed)
 
     def table_for(self, stone_board: tuple[int, float] | None, rng: np.random.Generator) -> Table:
@@ -141,6 +147,12 @@ class Rig:
 
     def _tool(self, chance: np.random.Generator) -> Magnet:
         wear = self.wear
+        if build := self.build.claw:
+            pulse_us = partial(self._pulse_us, build.channel)
+            claw = Claw(self.table, wear.release_scatter_mm, chance, build, pulse_us)
+            claw.release_s = max(claw.release_s, wear.release_s)
+            claw.gap_error_mm = chance.uniform(-1, 1) * (self.spec.wear is not WearLevel.NONE)
+            return claw
         tool = Magnet(self.table, wear.release_scatter_mm, chance)
         if self.build.has_pump:
             tool.is_suction, tool.grip_s, tool.release_s = True, PUMP_GRIP_S, PUMP_RELEASE_S
@@ -153,17 +165,19 @@ class Rig:
         return tool
 
     def _pulses_us(self) -> list[float | None]:
-        enabled = self.header.pulses_are_enabled
-        return [
-            self.chip.pulse_us(plug) if enabled and plug is not None else None
-            for plug in self.plugs
-        ]
+        return [self._pulse_us(plug) for plug in self.plugs]
+
+    def _pulse_us(self, channel: int | None) -> float | None:
+        if channel is None or not self.header.pulses_are_enabled:
+            return None
+        return self.chip.pulse_us(channel)
 
     def _switch_magnet(self) -> None:
         self.catch_up()
         on_firmware = self.spec.has_magnet_on_firmware
         is_on = self.gantry.firmware.tool_is_on if on_firmware else self.header.magnet_is_on
-        self.magnet.switch(is_on, self._clock())
+        if not self.build.claw:
+            self.magnet.switch(is_on, self._clock())
 
     def _pins_changed(self) -> None:
         self._switch_magnet()

@@ -14,6 +14,7 @@ from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, lo
 from ttt_pi.vision.hands.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
 from ttt_pi.vision.hands.silhouette import STEEPEST_SLANT, Silhouette
 from ttt_pi.vision.hands.steadier import Steadier
+from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Frame
 
 # These are logarithms of a pixel's ratio to what it was.
@@ -51,6 +52,20 @@ class Margins:
         """A piece and its shadow change the place that it left, and the one that it reached."""
         diameter_mm, height_mm = self.piece_mm
         return max(LEAST_HAND_MM2, 2 * diameter_mm * (diameter_mm + STEEPEST_SLANT * height_mm))
+
+
+def change_between(now: Levels, before: Levels, in_view: Mask) -> Levels:
+    """The light or the exposure may have changed too, and what either clips says nothing."""
+    sample = np.s_[::4, ::4]
+    gain = np.median(((now[sample] + 1) / (before[sample] + 1))[in_view[sample]], axis=0)
+    ceiling = WHITE_LEVEL * np.minimum(gain, 1)
+    now, before = (np.minimum(each, ceiling) + BLACK_LEVEL for each in (now, before * gain))
+    return np.asarray(np.log(now / before), dtype=np.float32)
+
+
+def is_shade(tint: Array, green: Array) -> Mask:
+    """A shadow, coming or going, changes brightness but not colour."""
+    return np.asarray((tint < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW))
 
 
 class HandGuard:
@@ -113,9 +128,7 @@ class HandGuard:
         shaded, was_shaded = self._silhouette.shadows(has_changed, arms_mm)
         watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
 
-        # A shadow, coming or going, changes brightness but not colour.
-        is_shade = (most - least < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW)
-        is_shadow = is_shade & np.where(green < 0, shaded, was_shaded)
+        is_shadow = is_shade(most - least, green) & np.where(green < 0, shaded, was_shaded)
         stands_out = size > self._least_change + noise / 2
         unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
@@ -125,14 +138,8 @@ class HandGuard:
         return solid | (outline & watched), shaded
 
     def _change(self, frame: Frame) -> Levels:
-        """The light or the exposure may have changed too, and what either clips says nothing."""
-        now, before = self._steadier.steadied(self._map.picture(frame)), self._before
-        sample = np.s_[::4, ::4]
-        ratios = ((now[sample] + 1) / (before[sample] + 1))[self._map.in_view[sample]]
-        gain = np.median(ratios, axis=0)
-        ceiling = WHITE_LEVEL * np.minimum(gain, 1)
-        now, before = (np.minimum(each, ceiling) + BLACK_LEVEL for each in (now, before * gain))
-        return np.asarray(np.log(now / before), dtype=np.float32)
+        now = self._steadier.steadied(self._map.picture(frame))
+        return change_between(now, self._before, self._map.in_view)
 
     def _covered(self, arms_mm: ArrayLike, radius_mm: float) -> Mask:
         table, points_mm = self._map, np.asarray(arms_mm)

@@ -57,11 +57,15 @@ class Overhead:
         return np.asarray(np.rint((places_mm + self._half_mm) / CELL_MM), dtype=np.int32)
 
     def around(self, lines_mm: Points, radius_mm: float) -> Mask:
-        border = int(radius_mm / CELL_MM) + 1  # lines just off the map count too
+        return np.asarray(self.gaps_mm(lines_mm, radius_mm) <= radius_mm)
+
+    def gaps_mm(self, lines_mm: Points, within_mm: float) -> Points:
+        """From each cell to the nearest line. Those longer than `within_mm` are cut short."""
+        border = int(within_mm / CELL_MM) + 1  # lines just off the map count too
         canvas = np.ones(np.add(self.in_view.shape, 2 * border), np.uint8)
         cv2.polylines(canvas, list(self.cells(lines_mm).copy(order="C") + border), False, (0,))
         gaps = cv2.distanceTransform(canvas, cv2.DIST_L2, 3)[border:-border, border:-border]
-        return np.asarray(gaps <= radius_mm / CELL_MM)
+        return np.asarray(np.minimum(gaps, border) * CELL_MM)
 
 
 def grown(mask: Mask, by_mm: float) -> Mask:
