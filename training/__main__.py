@@ -17,31 +17,25 @@ from ttt_pi.vision.pieces.network import WEIGHTS
 
 # For each series: how many scenes are drawn, and how many are in a batch of each stage.
 RECIPE = {
-    "painter": (4500, 7, 5, 4, 4),
-    "painter-hard": (3500, 6, 4, 3, 3),
-    "painter-close": (3000, 5, 4, 3, 3),
-    "painter-xiangqi": (2500, 6, 3, 2, 2),
-    "painter-river": (1000, 0, 1, 1, 1),
-    "painter-light": (2000, 0, 3, 2, 2),
-    "painter-white": (2000, 0, 4, 3, 2),
-    "studio": (2500, 0, 0, 3, 2),
-    "studio-close": (1000, 0, 0, 2, 1),
-    "studio-xiangqi": (500, 0, 0, 1, 1),
-    "painter-early": (2000, 0, 0, 0, 5),
-    "painter-pen": (500, 0, 0, 0, 1),
+    "painter": (4500, 7, 5, 4),
+    "painter-hard": (3500, 6, 4, 3),
+    "painter-close": (3000, 5, 4, 3),
+    "painter-xiangqi": (2500, 6, 3, 2),
+    "painter-river": (1000, 0, 1, 1),
+    "painter-light": (2000, 0, 3, 2),
+    "painter-white": (2000, 0, 4, 3),
+    "studio": (2500, 0, 0, 3),
+    "studio-close": (1000, 0, 0, 2),
+    "studio-xiangqi": (500, 0, 0, 1),
 }
-PLAIN, PAINTED, BOTH, EVERY = (
-    {name: n[at] for name, n in RECIPE.items() if n[at]} for at in (1, 2, 3, 4)
-)
+PLAIN, PAINTED, EVERY = ({name: n[at] for name, n in RECIPE.items() if n[at]} for at in (1, 2, 3))
 STAGES = (
     Stage("plain", PLAIN, 9000, 0.006),
     # Up to here it never sees the studio, so these weights show how far the learning carries.
     Stage("painter-only", PAINTED, 6000, 0.004),
-    Stage("both", BOTH, 9500, 0.003),
-    # Having learnt to look hard for faint pieces, it learns not to guess at those it cannot see.
-    Stage("no-guessing", EVERY, 4500, 0.0018, forgives=True),
+    Stage("both", EVERY, 9500, 0.003),
 )
-FRAMES_STAGE, FRAMES_IN_BATCH = Stage("frames", EVERY, 600, 0.001, forgives=True), 4
+FRAMES_STAGE, FRAMES_IN_BATCH = Stage("frames", EVERY, 600, 0.001), 4
 
 
 def main() -> None:

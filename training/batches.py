@@ -5,23 +5,18 @@ import numpy as np
 
 from training.camera import photograph
 from training.scene.labels import ANY, BARE, BOWL, FOREIGN, NO_DISC, STEPS_PER_PX, kinds_of
-from training.visibility import unseen_squares
-from ttt_pi.vision.pieces.network import STRIDE_PX, Kind, features
+from ttt_pi.vision.pieces.network import STRIDE_PX, features
 
 CROP_PX = 80
-PLAIN_DISCS = 1 << Kind.BLACK | 1 << Kind.WHITE
 
 
-def batch(
-    rng, series: list[tuple[list, int]], forgives: bool = False
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def batch(rng, series: list[tuple[list, int]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The network's inputs; the kinds that are right; and x, y and radius in pixels.
 
-    Each series is its scenes, and how many of them to take. If it `forgives`, a piece that does
-    not show may be missed.
+    Each series is its scenes, and how many of them to take.
     """
     samples = [
-        sample(rng, scenes[index], forgives)
+        sample(rng, scenes[index])
         for scenes, count in series
         for index in rng.integers(len(scenes), size=count)
     ]
@@ -29,9 +24,7 @@ def batch(
     return planes, kinds, lengths
 
 
-def sample(
-    rng, scene: np.ndarray, forgives: bool = False
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def sample(rng, scene: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     top, left = (rng.integers(side - CROP_PX + 1) for side in scene.shape[:2])
     flip_x, flip_y, swap = (1 - 2 * rng.integers(2, size=3)).tolist()
     crop = scene[top : top + CROP_PX, left : left + CROP_PX][::flip_y, ::flip_x]
@@ -46,8 +39,6 @@ def sample(
     kinds[kinds == NO_DISC] = BARE | FOREIGN | BOWL
     way = (label[..., 6:8] - 128.0) / STEPS_PER_PX * (flip_x, flip_y)
     lengths = np.dstack([way[..., ::swap] + 0.5, label[..., 8] / STEPS_PER_PX])
-    if forgives:
-        kinds[unseen_squares(picture, lengths, kinds & PLAIN_DISCS > 0)] |= BARE
     if rng.random() < 0.02:  # with no board, as in calibration, nothing is foreign
         plan[:] = 0
         kinds[kinds & (BARE | FOREIGN) > 0] |= BARE | FOREIGN | BOWL

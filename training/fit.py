@@ -26,7 +26,6 @@ class Stage:
     series: dict[str, int]  # how many scenes of each are in a batch
     steps: int
     rate: float
-    forgives: bool = False  # a piece that does not show may be missed
 
 
 def loss_of(output: torch.Tensor, kinds: torch.Tensor, lengths: torch.Tensor):
@@ -85,7 +84,7 @@ def fit(model: Reader, series: list, stage: Stage, seed: list[int], checkpoint: 
             part.load_state_dict(state)
     for step in range(done + 1, steps + 1):
         rng = np.random.default_rng([*seed, step])
-        planes, kinds, lengths = map(torch.from_numpy, batch(rng, series, stage.forgives))
+        planes, kinds, lengths = map(torch.from_numpy, batch(rng, series))
         output = model(planes.contiguous(memory_format=torch.channels_last))
         naming, placing = loss_of(output, kinds, lengths)
         model.zero_grad()

@@ -10,7 +10,6 @@ from training.painter.picture import paint
 from training.scene.close_calls import close_call, trick_of_the_light, white_on_white
 from training.scene.harder import harden
 from training.scene.labels import label
-from training.scene.tables import early_game, pen_on_the_board
 from training.scene.whole import Scene, random_scene
 from training.scene.xiangqi import busy_river, xiangqi_scene
 
@@ -34,8 +33,6 @@ SERIES = {
     "painter-river": ("painter", busy_river),
     "painter-light": ("painter", trick_of_the_light),
     "painter-white": ("painter", white_on_white),
-    "painter-early": ("painter", early_game),
-    "painter-pen": ("painter", pen_on_the_board),
 }
 BATCH = 500  # scenes in a file
 
