@@ -17,9 +17,9 @@ def measure() -> str:
     stops = sum(outcome.hit_a_stop for outcome in outcomes.values())
     return "\n".join(
         [
-            "Ours, simulated: one `cheap` reference rig (a MeArm for the claw), broken in one way at a time and "
-            "calibrated through pixels by `python -m benchmarks broken_builds`. The diagnoses "
-            "were developed on these same cases.",
+            "Ours, simulated: one `cheap` reference rig (a MeArm for the claw), broken in one "
+            "way at a time and calibrated through pixels by `python -m benchmarks broken_builds`. "
+            "The diagnoses were developed on these same cases.",
             "",
             f"{named} of {len(outcomes)} were named rightly; {stops} sent a joint past its stop.",
             "",

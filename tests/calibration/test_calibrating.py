@@ -11,10 +11,13 @@ import pytest
 from benchmarks.broken_builds import BREAKAGES, calibrate
 from tests.support.rigs import CHEAP, bench
 from tests.support.sketch import Sketcher
+from ttt_pi.app.simulation import robot_on
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.orders import Jog
-from ttt_pi.sim.person import OUT_OF_VIEW_MM
+from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.picture.render import Renderer
+from ttt_pi.sim.referees.contest import Referee
+from ttt_pi.sim.rig.whole import Rig
 
 pytestmark = pytest.mark.simulated
 
@@ -137,3 +140,20 @@ async def test_a_hand_stops_a_jog_and_the_arm_itself_does_not(saved):
                 await b.person.glide_hand((20, -210), (60, -20))
             await b.until(lambda: b.status.state != "turning")
             assert b.status.state == state
+
+
+async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass():
+    wear = Rig(CHEAP).wear
+    shoulder = replace(wear.servos[0], heard_us=(500, 2130))
+    wear = replace(wear, servos=(shoulder, *wear.servos[1:]), flag_slope=(0.06, -0.05))
+    rig = Rig(CHEAP, wear)
+    rig.camera.renderer = Sketcher(wear.optics)
+    async with robot_on(rig) as controller:
+        referee = Referee(Person(rig))
+        await referee.calibrate()
+        fit = controller.robot.arm.calibration.arm
+    assert referee.score.calibration_passed
+    tick_us = 122 / wear.chip_clock_hz * 1e6
+    assert 2130 - 25 < fit.servos[0].most_ticks * tick_us < 2130
+    assert fit.flag_slope == pytest.approx(wear.flag_slope, abs=0.02)
+    assert fit.ringing.band_hz[0] < 0.9 * wear.ringing_hz < fit.ringing.band_hz[1]

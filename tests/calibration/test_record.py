@@ -9,6 +9,7 @@ from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.calibration.record import Calibration, CalibrationStore, Check
 from ttt_pi.errors import InputError, StorageError
 from ttt_pi.motion.design import EEZY_MK2, SCARA
+from ttt_pi.motion.model import Ringing, ServoFit
 
 CAMERA = CameraModel.as_drawn(300, 62.25)
 DRAWN = Calibration.as_drawn(SCARA, CAMERA)
@@ -30,8 +31,15 @@ def test_a_version_1_file_opens_whole(tmp_path):
     store.path.write_text(original)
     store.save(store.load(DRAWN))
     saved = json.loads(store.path.read_text())
-    assert lost_values(json.loads(original) | {"version": 3}, saved) == []
+    assert lost_values(json.loads(original) | {"version": 4}, saved) == []
     assert store.load(DRAWN).arm.centring == store.load(DRAWN).arm.release_s == 0
+
+
+def test_what_was_measured_directly_is_kept(store):
+    servos = (ServoFit(least_ticks=180.5), *DRAWN.arm.servos[1:])
+    measured = {"servos": servos, "outline_mm": 48.0, "ringing": Ringing((4.0, 5.5), 0.1)}
+    store.save(saved := replace(FIRST, arm=replace(FIRST.arm, **measured)))
+    assert store.load(DRAWN) == saved
 
 
 @pytest.mark.parametrize(
@@ -57,11 +65,11 @@ def test_a_damaged_file_is_set_aside_and_the_backup_used(store, damage):
 def test_a_newer_version_or_another_arm_is_refused_and_left_alone(store):
     with pytest.raises(InputError, match="made for another arm"):
         store.load(Calibration.as_drawn(EEZY_MK2, CAMERA))
-    store.path.write_text('{"version": 4}')
+    store.path.write_text('{"version": 5}')
     with pytest.raises(InputError, match="upgrade ttt-pi"):
         store.load(DRAWN)
     store.recover(DRAWN)
-    assert store.path.read_text() == '{"version": 4}'
+    assert store.path.read_text() == '{"version": 5}'
 
 
 def test_a_save_that_fails_leaves_the_old_file(store, monkeypatch):

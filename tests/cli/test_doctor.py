@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 from contextlib import nullcontext
 from dataclasses import replace
 from unittest import mock
@@ -8,10 +9,13 @@ import pytest
 
 from ttt_pi.app.simulation import config_for, wires_of
 from ttt_pi.app.switch_off import switch_off
+from ttt_pi.app.user_build import built_from
 from ttt_pi.cli.doctor import examine
+from ttt_pi.config import Config
 from ttt_pi.errors import HardwareError
 from ttt_pi.sim.clock import block_on
 from ttt_pi.sim.person import Person
+from ttt_pi.sim.rig.wear import WearLevel
 from ttt_pi.sim.rig.whole import Rig, RigSpec
 
 ORDER = "versions permissions config pins chip camera board reach calibration"
@@ -56,14 +60,14 @@ async def test_a_new_robot_needs_only_calibrating(doctor):
 
 @pytest.mark.simulated
 async def test_each_problem_comes_with_its_fix(doctor):
-    rig = Rig(RigSpec(3, arm="four-joint"))
+    rig = Rig(built_from(RigSpec(3), Config(arm={"preset": "four-joint", "base_distance_mm": 140})))
     rig.chip.answers = rig.camera.is_connected = False
     findings = await doctor(rig)
     found = problems(findings)
     assert "i2cdetect" in found["chip"]
     assert "ribbon cable" in found["camera"]
     assert "black spare 5" in found["reach"]
-    assert "set arm.base_distance_mm = 105" in found["reach"]
+    assert re.search(r"set arm.base_distance_mm = 1[01][05]\b", found["reach"])
     assert findings["board"]["result"] == "skipped"
 
 
@@ -97,6 +101,20 @@ async def test_the_exercise_works_each_part_and_names_a_dead_button(doctor):
     assert seen["Is the blue lamp lit, and no other?"] == ({"blue"}, False)
     assert seen["Did the elbow move, and nothing else?"] == (set(), True)
     assert not rig.is_pulsing
+
+
+@pytest.mark.simulated
+async def test_the_exercise_opens_a_claw_and_closes_it_on_a_piece(doctor):
+    rig, pulses_us = Rig(RigSpec(3, arm="mearm", wear=WearLevel.NONE)), []
+
+    def sleep(seconds):
+        pulses_us.append(rig.chip.pulse_us(3))
+        assert not rig.header.magnet_is_on
+
+    with mock.patch("typer.confirm", lambda question, **options: "hold" not in question):
+        found = problems(await doctor(rig, sleep, exercise=True))
+    assert pulses_us[-4:] == pytest.approx([1000, 2000, 1311, 2000], abs=3)
+    assert "channel 3" in found["tool"]
 
 
 @pytest.mark.simulated

@@ -96,7 +96,7 @@ async def test_a_jog_stops_at_the_joints_limit_and_the_arm_goes_limp_in_time():
         assert not b.rig.is_pulsing
 
 
-@pytest.mark.parametrize("arm", ["eezy-mk2", "four-joint"])
+@pytest.mark.parametrize("arm", ["eezy-mk2", "four-joint", "mearm", "six-servo"])
 async def test_rotating_base_arms_place_a_piece(arm):
     async with bench(replace(TRUE_TO_THE_DRAWING, arm=arm)) as b:
         await b.referee.run_task(1)

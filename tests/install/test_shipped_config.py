@@ -5,13 +5,17 @@ import tomllib
 from pathlib import Path
 
 from ttt_pi.config import Config, load_config
+from ttt_pi.config.arm import ClawSettings
 
 SHIPPED = Path(__file__).parents[2] / "systemd" / "config.toml"
 UNCOMMENTED = re.sub(r"^#(?=\w+ = )", "", SHIPPED.read_text(), flags=re.MULTILINE)
 
 
 def keys(table):
-    return {name: keys(value) if isinstance(value, dict) else None for name, value in table.items()}
+    return {
+        name: keys(value) if value and isinstance(value, dict) else None
+        for name, value in table.items()
+    }
 
 
 def test_as_shipped_it_changes_nothing():
@@ -34,6 +38,7 @@ def test_each_value_shown_is_the_default(tmp_path, monkeypatch):
         "pulse_range_us": default.design.pulse_range_us,
         "servo_travel_deg": tuple(joint.servo_travel_deg for joint in default.design.joints),
         "hold": default.design.held_us,
+        "claw": ClawSettings().model_dump(),
         "channels": default.arm.servo_channels,
         "pwm_hz": default.design.pwm_hz,
         "marker_scale": default.design.marker_scale,

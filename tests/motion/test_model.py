@@ -72,13 +72,24 @@ def test_an_unreachable_point_names_the_joint_and_the_limit(point, z_mm, complai
         ArmModel.ideal(SCARA).solve(point, z_mm)
 
 
-@pytest.mark.parametrize(
-    ("name", "beyond"),
-    [("scara", []), ("eezy-mk2", []), ("four-joint", ["black spare 5", "white spare 5"])],
-)
-def test_it_says_what_each_preset_cannot_reach(name, beyond):
-    lines = out_of_reach(Planner(ArmModel.ideal(PRESETS[name]), Layout(), True))
-    assert [line.split(":")[0] for line in lines] == beyond
+@pytest.mark.parametrize("design", PRESETS.values(), ids=PRESETS)
+def test_each_preset_reaches_the_contests_table(design):
+    assert out_of_reach(Planner(ArmModel.ideal(design), Layout(), True)) == []
+
+
+def test_a_four_joint_arm_leans_its_tool_only_at_the_end_of_its_reach():
+    model = ArmModel.ideal(PRESETS["four-joint"])
+    near_deg, far_deg = (model.solve(point, 2.5)[1:].sum() + 90 for point in ((0, 0), (85, -56)))
+    assert near_deg == pytest.approx(0)
+    assert 0 < far_deg < 2
+
+
+def test_a_servo_is_sent_no_further_than_it_was_found_to_turn():
+    servos = (ServoFit(least_ticks=200, most_ticks=400), ServoFit(), ServoFit())
+    planner = Planner(ArmModel(SCARA, replace(ArmFit.ideal(SCARA), servos=servos)), Layout(), True)
+    assert planner.park.ticks[0] == 200
+    assert list(planner.model.tick_limits()[:, 0]) == [200, 400]
+    assert "past its limit of 976 µs" in out_of_reach(planner)[0]
 
 
 def test_it_finds_the_base_distances_that_work_or_that_none_does():

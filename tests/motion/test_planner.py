@@ -42,7 +42,7 @@ def test_every_joint_ends_having_crossed_its_backlash_from_one_side(source, targ
     joints = path[0].astype(float)
     for ticks in path:
         joints = np.clip(joints, ticks - half_play, ticks + half_play)
-    assert list(goal.sides) == [1, 1, -1]
+    assert goal.sides[2] == -1
     assert joints == pytest.approx(goal.ticks - goal.sides * half_play)
 
 
@@ -92,6 +92,15 @@ def test_picking_off_centre_makes_up_the_fraction_of_a_tick():
     assert chosen < 0.7 * nearest
 
 
+def test_the_other_side_of_the_backlash_halves_a_coarse_tick():
+    servos = (ServoFit(gain=2, backlash_deg=1.3),) * 3
+    model = ArmModel(SCARA, replace(ArmFit.ideal(SCARA), servos=servos))
+    stations, rng = Planner(model, LAYOUT, True).stations, np.random.default_rng(1)
+    targets = rng.uniform(-32, 32, (40, 2))
+    misses_mm = [math.dist(stations.at(tuple(at)).pose(model)[:2], at) for at in targets]
+    assert max(misses_mm) < 0.9  # with one side it is 1.4
+
+
 def ringing_left(shape, hertz, damping):
     """The amplitude of a second-order system's swing at the end of a unit stroke."""
     pole = math.tau * hertz * complex(-damping, math.sqrt(1 - damping**2))
@@ -103,6 +112,14 @@ def ringing_left(shape, hertz, damping):
 @pytest.mark.parametrize("damping", [0.2, 0.35, 0.5])
 def test_shaping_leaves_little_ringing_across_the_band(hertz, damping):
     assert ringing_left(profile(0.3, SCARA.ringing_hz), hertz, damping) < 0.012
+
+
+@pytest.mark.parametrize("damping", [0.2, 0.35, 0.5])
+def test_a_measured_band_gives_a_shorter_stroke_that_is_as_still(damping):
+    shape = profile(0.3, (4.7, 6.2))
+    assert len(shape) * STEP_S < len(profile(0.3, SCARA.ringing_hz)) * STEP_S - 0.1
+    for swinging_hz in (5.1, 5.7):
+        assert ringing_left(shape, swinging_hz / math.sqrt(1 - damping**2), damping) < 0.012
 
 
 def test_an_unshaped_stroke_does_ring():

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from ttt_pi.sim.picture.scene import Board
-from ttt_pi.sim.rig.builds import BUILDS
+from ttt_pi.sim.rig.builds import BUILDS, ClawBuild
+from ttt_pi.sim.rig.claw import Claw
 from ttt_pi.sim.rig.home_made import home_made
 from ttt_pi.sim.rig.magnet import Magnet
 from ttt_pi.sim.rig.pca9685 import MODE1, PRESCALE, Pca9685
@@ -59,6 +60,8 @@ def test_home_made_wear_spans_its_stated_ranges():
         ([rig.release_s for rig in rigs], 0.08, 0.4),
         ([rig.centring for rig in rigs], 0, 1),
         ([rig.flag_error_mm[2] for rig in rigs], -10, 10),
+        ([np.hypot(*rig.flag_slope) for rig in rigs], 0, 0.087),
+        ([rig.bulk_mm for rig in rigs], 0, 60),
         ([rig.sheet_print for rig in rigs], 0.96, 1),
         ([rig.optics.roll_deg for rig in rigs], -10, 280),
         ([rig.timing.frames_late for rig in rigs], 1, 4),
@@ -162,3 +165,38 @@ def test_a_pin_that_is_claimed_again_starts_low():
     seen.clear()
     pin.function = "output"
     assert seen == [False]
+
+
+def lowered_claw(pieces, gap_mm=30):
+    """Facing along x, so that its fingers are at either side of the x axis."""
+    pulses_us = [1000 + gap_mm / 45 * 1000]
+    claw = Claw(Table(Board(), pieces=pieces), 0, RNG(0), ClawBuild(3), lambda: pulses_us[0])
+
+    def work(gap_mm, z_mm, now_s):
+        pulses_us[0] = 1000 + gap_mm / 45 * 1000
+        claw.listen(now_s)
+        for later_s in (0, 0.2, 0.21):
+            claw.move_to(0j, z_mm, 0.0, now_s + later_s)
+
+    for z_mm in (20, 2.5):
+        work(gap_mm, z_mm, 0)
+    return claw, work
+
+
+def test_a_claw_centres_a_piece_across_its_fingers_and_not_along_them():
+    claw, work = lowered_claw([piece := Piece("B", (2, 3))])
+    work(14, 2.5, 1)
+    assert (claw.held, piece.at_mm) == (piece, (2, 0))
+
+
+def test_a_finger_that_lands_on_a_piece_takes_nothing():
+    claw, work = lowered_claw([Piece("B", (0, 6))])
+    work(14, 2.5, 1)
+    assert (claw.held, claw.tip_z_mm) == (None, 8)
+
+
+def test_a_claw_that_opens_too_far_shoves_a_neighbour():
+    claw, work = lowered_claw([Piece("B", (0, 0)), neighbour := Piece("W", (0, 29))])
+    assert not claw.pushed
+    work(40, 2.5, 1)
+    assert claw.pushed == {neighbour}

@@ -84,7 +84,7 @@ class ArmSettings(Section):
                 raise ValueError(Message("arm_settings.needs_servos", name=name, arm=self.preset))
         if self.tool == "claw" and preset.drive is not SERVOS:
             raise ValueError(Message("arm_settings.needs_servos", name="claw", arm=self.preset))
-        if self.claw and self._tool_of(preset) != "claw":
+        if self.claw and self.claw.model_fields_set and self._tool_of(preset) != "claw":
             raise ValueError(Message("arm_settings.claw_unused"))
         for name in ("joint_limits", "servo_travel_deg"):
             if (values := getattr(self, name)) is not None and len(values) != len(preset.joints):

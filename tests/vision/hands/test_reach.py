@@ -95,7 +95,7 @@ def test_the_shadow_that_a_tall_arm_might_cast_excuses_no_hand(skin):
 
 
 def test_a_sheet_that_filled_the_picture_may_leave_a_table_of_any_colour():
-    desk = Desk("green mat", Optics(position_mm=(0, 0, 225), roll_deg=8))
+    desk = Desk("green mat", Optics(position_mm=(0, 0, 205), roll_deg=8))
     desk.table = ClearTable(desk.picture(A4_SHEET, exposure=0.6), shows_sheet=True)
     assert not desk.sees_hand(exposure=1.4)
 

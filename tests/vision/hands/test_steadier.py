@@ -26,3 +26,14 @@ def test_a_knock_is_taken_out_under_a_flickering_lamp():
     for phase in range(6):
         steadied = steadier.steadied(dotted_sheet(13, phase, knock_px=2))
         assert np.abs(steadied - dotted_sheet(13, phase + 1 / 3)).mean() < 1
+
+
+def test_a_turn_about_the_board_is_taken_out_though_it_hardly_moves_the_board():
+    table = np.full((120, 160, 3), 90, np.float32)
+    table[48:73:8, 68:93:8] = 250
+    table[:, [12, 148]] = table[[20, 100], 20] = table[[20, 100], 140] = 250
+    table = cv2.GaussianBlur(table, (5, 5), 0)
+    turn = cv2.getRotationMatrix2D((80, 60), 1.5, 1)
+    turned = cv2.warpAffine(table, turn, (160, 120), borderMode=cv2.BORDER_REPLICATE)
+    steadied = Steadier(table).steadied(turned)
+    assert np.abs(steadied - table).mean() < np.abs(turned - table).mean() / 3

@@ -111,15 +111,13 @@ class HandCheck:
         if flag := find_flag(frame):
             *left_at_mm, height_mm = planner.model.flag(believed, 0)
             flag_mm = camera.to_table(flag.centre_px, height_mm)
+            poses = [_pose_under(planner.model, np.append(flag_mm, height_mm))]
             if math.dist(flag_mm, left_at_mm) > STRAYING_MM * planner.model.design.leverage:
-                strayed_to = _pose_under(planner.model, np.append(flag_mm, height_mm))
-        if strayed_to is not None:
-            poses = [strayed_to]
-        elif arm.is_parked:
-            poses = []
+                strayed_to = poses[0]
+        elif arm.ticks is None:
+            poses = _poses_out_of_view(planner, camera, frame)
         else:
-            is_lost = arm.ticks is None and not flag
-            poses = _poses_out_of_view(planner, camera, frame) if is_lost else [believed]
+            poses = [] if arm.is_parked else [believed]
         found = beside(poses)
         is_clear = not found.hands.any()
         can_learn = is_clear and arm.is_parked and strayed_to is None

@@ -24,7 +24,7 @@ class Steadier:
         self._corners = np.reshape([] if corners is None else corners, (-1, 1, 2)).astype("f4")
 
     def steadied(self, picture: Picture) -> Picture:
-        """Left as it is, unless most of the first picture's corners have moved, and some as one."""
+        """Left as it is, unless some of the first picture's corners have moved as one."""
         corners = self._corners
         if len(corners) < FEWEST_CORNERS:
             return picture
@@ -32,8 +32,6 @@ class Steadier:
         found, _, _ = cv2.calcOpticalFlowPyrLK(
             self._first, detail, corners, corners.copy(), winSize=WINDOW_PX, maxLevel=2
         )
-        if np.median(np.linalg.norm(found - corners, axis=-1)) < AGREEMENT_PX:
-            return picture
         back, agrees = cv2.estimateAffinePartial2D(
             found, corners, ransacReprojThreshold=AGREEMENT_PX
         )
@@ -41,6 +39,10 @@ class Steadier:
         if back is None or np.count_nonzero(agrees) < FEWEST_CORNERS:
             return picture
         size = picture.shape[1::-1]
+        # A turn hardly moves the middle, where the board is, so the shift is judged at the ends.
+        ends = np.array([(0, 0, 1), (*size, 1)])
+        if np.linalg.norm(ends @ back.T - ends[:, :2], axis=1).max() < AGREEMENT_PX:
+            return picture
         shifted = np.asarray(
             cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE), dtype=np.float32
         )

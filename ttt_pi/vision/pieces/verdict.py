@@ -102,9 +102,12 @@ def judge(survey: Survey, lean: Array, setting: Setting) -> Contents | Refusal:
     is_clipped = survey.colours_at(things.centres).min(axis=1) >= CLIPPED
     is_rare = 2 * is_clipped.sum() < np.count_nonzero(is_white & is_there)
     is_glint = is_clipped & (things.rim <= WHOLE_RIM * is_rare)
-    # A xiangqi board has characters and marks of its own, but with no circle round them.
-    is_print = (things.rim == 0) & (presence < BEYOND_DOUBT) & setting.pieces.are_xiangqi
-    is_named = is_there & ~is_glint & ~is_print & (sides.sum(axis=1) > OF_THE_SET * presence)
+    # A shadow's edge can pass for a white piece, and a xiangqi board has characters of its own.
+    # Neither has a circle round it.
+    is_unproven = (things.rim == 0) & (presence < BEYOND_DOUBT)
+    is_print = is_unproven & setting.pieces.are_xiangqi
+    is_named = is_there & ~(is_glint | is_print | (is_unproven & is_white))
+    is_named &= sides.sum(axis=1) > OF_THE_SET * presence
     is_named &= sides.max(axis=1) >= setting.sure * sides.sum(axis=1)
     is_named &= is_disc | (presence > PRESENT)
     heights = is_disc * _height(things.centres, lean, is_named, setting)
