@@ -314,7 +314,6 @@ states:
             activity: confirm_sheet_clear
             events:
               clear: {to: practise}
-              hand_seen: {to: await_piece}
           practise:
             activity: practise
             events:

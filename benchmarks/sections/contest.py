@@ -8,17 +8,19 @@ from pathlib import Path
 TITLE = "The contest"
 ROWS = (
     "--wear home --rigs 40",
-    "--wear cheap --rigs 50",
-    "--wear none --rigs 20",
-    "--slowdown 5 --rigs 3",
-    "--piece-mm 24 --rigs 4",
-    "--backlash 2 --rigs 3",
-    "--arm gantry --rigs 20",
-    "--arm eezy-mk2 --rigs 3",
-    "--arm four-joint --rigs 3",
-    "--config benchmarks/scara-90-130.toml --rigs 3",
+    "--wear cheap --rigs 30",
+    "--wear none --rigs 4",
+    "--slowdown 5 --rigs 2",
+    "--piece-mm 24 --rigs 2",
+    "--backlash 2 --rigs 2",
+    "--arm gantry --rigs 4",
+    "--arm eezy-mk2 --rigs 4",
+    "--arm four-joint --rigs 4",
+    "--arm mearm --rigs 4",
+    "--arm six-servo --rigs 4",
+    "--config benchmarks/scara-90-130.toml --rigs 4",
 )
-SEED = 2031
+SEED = 3001
 HEADING = (
     "| Options | Calibrated | Rigs with 95/95 | Line touches | Error in mm: 95%, worst "
     "| Move in s: median, worst |\n|---|--:|--:|--:|--:|--:|"

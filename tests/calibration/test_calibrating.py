@@ -94,7 +94,13 @@ async def test_go_resumes_after_stop_and_a_hand_and_a_dead_magnet_keeps_the_old_
 
         b.rig.camera.renderer = renderer
         await robot.eyes.feed.meter()
+        await robot.eyes.feed.measure(lambda frame: None)
+        robot.eyes.accept_table()  # the sketches showed another table
         await b.person.add_piece("B", (0, 0))
+        await b.person.glide_hand(OUT_OF_VIEW_MM, (40, -20))
+        assert await b.go() == "blocked"  # and not the same request, with no reason
+        b.rig.table.hands = ()
+        assert await b.go() == "await_piece"
         await b.person.press("go")
         await b.until(lambda: b.status.state == "practise" and b.rig.is_pulsing)
         await b.person.glide_hand((20, -210), (60, -20))
@@ -144,7 +150,7 @@ async def test_a_hand_stops_a_jog_and_the_arm_itself_does_not(saved):
 
 async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass():
     wear = Rig(CHEAP).wear
-    shoulder = replace(wear.servos[0], heard_us=(500, 2130))
+    shoulder = replace(wear.servos[0], heard_us=(500, 2230))
     wear = replace(wear, servos=(shoulder, *wear.servos[1:]), flag_slope=(0.06, -0.05))
     rig = Rig(CHEAP, wear)
     rig.camera.renderer = Sketcher(wear.optics)
@@ -154,6 +160,6 @@ async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass(
         fit = controller.robot.arm.calibration.arm
     assert referee.score.calibration_passed
     tick_us = 122 / wear.chip_clock_hz * 1e6
-    assert 2130 - 25 < fit.servos[0].most_ticks * tick_us < 2130
+    assert 2230 - 25 < fit.servos[0].most_ticks * tick_us < 2230
     assert fit.flag_slope == pytest.approx(wear.flag_slope, abs=0.02)
     assert fit.ringing.band_hz[0] < 0.9 * wear.ringing_hz < fit.ringing.band_hz[1]

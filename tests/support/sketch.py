@@ -14,15 +14,15 @@ AROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 90, endpoint=False))
 class Sketcher:
     def __init__(self, optics):
         self.optics = optics
-        self._sheet, self._count = None, 0
+        self._sheet, self._dots, self._count = None, None, 0
 
     def meter(self, scene):
         return 1.0, (1.0, 1.0)
 
     def render(self, scene, **exposure):
         dots = [mark for mark in scene.prints if not mark.centre_mm[2]]
-        if dots and self._sheet is None:
-            self._sheet = self._blank()
+        if dots and dots != self._dots:
+            self._sheet, self._dots = self._blank(), dots
             for dot in dots:
                 self._draw(self._sheet, [(dot.centre_mm, dot.diameter_mm, dot.colour)])
         grey = self._sheet.copy() if dots else self._blank()
