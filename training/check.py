@@ -31,18 +31,20 @@ from ttt_pi.vision.pyramid import Pyramid
 LEVELS = sorted({0.6, 0.75, 0.97, SURE})
 SEED = 1000  # training uses 0
 LETTERS = {Kind.BLACK: "B", Kind.WHITE: "W"}
-COVERED = "covered"
+HAND, THING = "hand", "thing"
+NEARLY_WHITE = 0.75  # paper that gives this share of a white piece's light, in every channel
 
 
 def truth(scene: Scene) -> str | None:
-    """The position, or COVERED. None unless it is a fair question about black and white discs."""
+    """The position, or what covers it. None unless it is a fair question about plain discs."""
     board = scene.board
     if board.size != 3 or scene.marks or scene.scribbles or scene.slabs or scene.slip is not None:
         return None
     mask, (low, high) = foreign_mask(scene), np.rint(board.area).astype(int)
     if mask[low[1] : high[1], low[0] : high[0]].any():
         x, y = np.rint(board.points).astype(int).T
-        return COVERED if mask[y, x].any() else None
+        hands = foreign_mask(replace(scene, rods=[rod for rod in scene.rods if rod.is_hand]))
+        return HAND if hands[y, x].any() else THING if mask[y, x].any() else None
     cells = ["."] * 9
     for disc in scene.discs:
         foot = disc.centre + scene.lean(disc.centre) * disc.seen_at_height
@@ -54,13 +56,21 @@ def truth(scene: Scene) -> str | None:
     return "".join(cells)
 
 
-def questions(covered: bool, hard: bool, seed: int) -> Iterator[tuple[Scene, np.ndarray, str]]:
+def has_white_on_white(scene: Scene, answer: str) -> bool:
+    whites = [disc.colour for disc in scene.discs if disc.kind == Kind.WHITE]
+    return "W" in answer and bool((scene.board.paper > NEARLY_WHITE * whites[0]).all())
+
+
+def questions(kind: str, seed: int) -> Iterator[tuple[Scene, np.ndarray, str]]:
+    """Boards that are "clear" or "hard", or that have a HAND or a THING over a cell."""
+    covers = (HAND, THING)
     for number in itertools.count():
-        rng = np.random.default_rng([seed, covered, hard, number])
+        rng = np.random.default_rng([seed, kind in covers, kind == "hard", number])
         scene = random_scene(rng, "cells")
-        if hard:
+        if kind == "hard":
             harden(rng, scene)
-        if (answer := truth(scene)) and (answer == COVERED) == covered:
+        answer = truth(scene)
+        if answer and (answer == kind if kind in covers else answer not in covers):
             planes = planes_of(rng, scene, "studio")
             planes[..., :3] = photograph(rng, planes[..., :3].copy())
             yield scene, planes, answer
@@ -97,29 +107,35 @@ def outcomes(network: Network, scene: Scene, planes: np.ndarray, answer: str) ->
 def tables(weights: dict[str, Path], count: int, seed: int = SEED) -> str:
     """Refusals against errors, for each set of weights, as Markdown."""
     networks = {name: Network(path) for name, path in weights.items()}
-    sizes = {"clear": count, "hard": count // 4, "covered": count // 5}
-    tally = Counter()
+    sizes = {"clear": count, "hard": count // 4, HAND: count // 5, THING: count // 5}
+    tally, pale_count = Counter(), 0
     for kind, size in sizes.items():
-        for question in itertools.islice(questions(kind == "covered", kind == "hard", seed), size):
+        for scene, planes, answer in itertools.islice(questions(kind, seed), size):
+            is_pale = kind == "clear" and has_white_on_white(scene, answer)
+            pale_count += is_pale
             for name, network in networks.items():
-                results = zip(LEVELS, outcomes(network, *question), strict=True)
-                tally.update((name, kind, level, result) for level, result in results)
+                results = outcomes(network, scene, planes, answer)
+                for level, result in zip(LEVELS, results, strict=True):
+                    tally[name, level, kind, result] += 1
+                    tally[name, level, "pale", result] += is_pale
     rows = [
         f"| Weights | Level | {count:,} boards: read | Refused | Wrong "
-        f"| {sizes['hard']:,} harder boards: read | Wrong "
-        f"| {sizes['covered']:,} with a hand, arm, pen or cable over a cell: `ok` |",
-        "|---" * 8 + "|",
+        f"| The {pale_count} of them with white on white: refused, wrong "
+        f"| {sizes['hard']:,} harder boards: read, wrong "
+        f"| {sizes[HAND]:,} with a hand over a cell: `ok` "
+        f"| {sizes[THING]:,} with a robot's arm, a pen or a cable over one: `ok` |",
+        "|---" * 9 + "|",
     ]
     for name, level in itertools.product(weights, LEVELS):
-        right, refused, wrong = (
-            tally[name, "clear", level, r] for r in ("right", "refused", "wrong")
-        )
-        hard_right, hard_wrong = (tally[name, "hard", level, r] for r in ("right", "wrong"))
-        cells = [name, level, f"{right / count:.1%}", refused, wrong]
+        counts = Counter({key[2:]: n for key, n in tally.items() if key[:2] == (name, level)})
+        cells = [name, level, f"{counts['clear', 'right'] / count:.1%}"]
         cells += [
-            f"{hard_right / sizes['hard']:.1%}",
-            hard_wrong,
-            tally[name, "covered", level, "wrong"],
+            counts["clear", "refused"],
+            counts["clear", "wrong"],
+            f"{counts['pale', 'refused']}, {counts['pale', 'wrong']}",
+            f"{counts['hard', 'right'] / sizes['hard']:.1%}, {counts['hard', 'wrong']}",
+            counts[HAND, "wrong"],
+            counts[THING, "wrong"],
         ]
         rows.append(
             "| " + " | ".join(f"**{c}**" if level == SURE else str(c) for c in cells) + " |"

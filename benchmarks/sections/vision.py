@@ -16,8 +16,8 @@ from ttt_pi.vision.reading import Status
 from ttt_pi.vision.table import read_table
 
 TITLE = "Vision: photos, the simulator's scenes, and speed"
-FIRST_SEED = 300_000  # none from here on was used in development
-SHOTS, LARGE_BOARDS, VARIANTS, NO_BOARDS = 600, 40, 3, 100
+FIRST_SEED = 400_000  # none from here on was used in development
+SHOTS, LARGE_BOARDS, VARIANTS, NO_BOARDS = 2300, 30, 3, 100
 WITH_NO_BOARD = {Status.NO_BOARD: Outcome.RIGHT, Status.OK: Outcome.WRONG}
 HEADER = "| Input | Right | Refused | `ok` but wrong | Every spare right |\n|---|---|---|---|---|"
 

@@ -20,6 +20,7 @@ class Rod:
     height: float
     colour: np.ndarray
     has_nail: bool = False
+    is_hand: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ def random_hand(rng, board: Board) -> list[Rod]:
     rods.append(Rod(palm + np.outer([95, 400], along) * mm, 36 * mm, height + 9 * mm, sleeve))
     # Half the time it is the fingers that are over the board, and otherwise the rest.
     shift = rng.choice([0, 0, rng.uniform(0, 70), rng.uniform(0, 190)]) * mm * along
-    return [replace(rod, ends=rod.ends - shift) for rod in rods]
+    return [replace(rod, ends=rod.ends - shift, is_hand=True) for rod in rods]
 
 
 def random_rods(rng, board: Board) -> list[Rod]:
