@@ -5,7 +5,7 @@ import numpy as np
 
 from ttt_pi.vision.arrays import DARK_FLOOR, quantile
 from ttt_pi.vision.piece_set import DARK_INK, HUES_DEG, RED_INK, PieceSet
-from ttt_pi.vision.pieces.network import DISC_KINDS, Kind
+from ttt_pi.vision.pieces.network import DISC_KINDS, ON_BOARD, Kind
 from ttt_pi.vision.pieces.survey import FAINTEST, Survey
 from ttt_pi.vision.pyramid import Array
 
@@ -18,6 +18,7 @@ BEARINGS = np.arange(12) * np.pi / 6
 FACE = 0.62 * np.column_stack([np.cos(BEARINGS), np.sin(BEARINGS)])
 PAPER = 2.1  # times as far out
 UNLIKE = 0.1  # in log level; the white pieces of one set mostly differ by less
+COLOURED_PAPER = 0.15  # in log level, from the white pieces; the tint of a shadow is less
 DULL_ODDS = 20  # for black: enough to settle a doubt or raise one, but not to overrule the network
 
 
@@ -65,6 +66,26 @@ def _dullness(survey: Survey, is_white: Array) -> Array:
     levels = np.array([face.max(axis=1), quantile(face - paper, 0.4)])
     gaps = levels[:, whites].max(axis=1, keepdims=True) - levels
     return np.asarray((gaps.min(axis=0) / UNLIKE - 1).clip(0, 1) * on_board)
+
+
+def has_papers_hue(survey: Survey, is_white: Array) -> Array:
+    """Which things have the board's hue, where the pieces that are surely white have another.
+
+    The network half expects a white piece that does not show, but on coloured paper one would.
+    """
+    board = survey.picture[survey.plan == ON_BOARD]
+    if not (is_white.any() and len(board)):
+        return np.zeros_like(is_white)
+    faces = _chroma(_faces(survey))
+    paper, white = (quantile(each, 0.5, axis=0) for each in (_chroma(board[::5]), faces[is_white]))
+    contrast = np.linalg.norm(paper - white)
+    is_like = np.linalg.norm(faces - paper, axis=1) < contrast / 3
+    return np.asarray(is_like & (contrast > COLOURED_PAPER))
+
+
+def _chroma(colours: Array) -> Array:
+    levels = np.log(colours + DARK_FLOOR)
+    return np.asarray(levels - levels.mean(axis=1, keepdims=True))
 
 
 def _faces(survey: Survey) -> Array:

@@ -13,7 +13,7 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import grey, median, quantile
 from ttt_pi.vision.piece_set import HUES_DEG, PieceSet
 from ttt_pi.vision.pieces.network import DISC_KINDS, MARK_KINDS, XIANGQI_KINDS, Kind
-from ttt_pi.vision.pieces.sides import colour_names, side_chances
+from ttt_pi.vision.pieces.sides import colour_names, has_papers_hue, side_chances
 from ttt_pi.vision.pieces.survey import Survey
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Status
@@ -26,6 +26,8 @@ FAINT_COVER, DOUBT, PRESENT = 0.3, 0.5, 0.8  # such overstated chances
 OF_THE_SET = 0.6  # that a piece is of the set in play, which is far likelier than in training
 BEYOND_DOUBT = 0.98
 WHOLE_RIM = 0.85
+# A spare's chance plus the share of its rim that shows. A white one's shows only by its shadow.
+SPARE_SHOWN, WHITE_SHOWN = 1.4, 1.05
 NO_RIM = {True: 8, False: 2}  # the odds against a white piece that shows none: on crossings, or not
 FAINTEST_INK = 0.85  # of the paper's level
 # Lengths in cells.
@@ -96,6 +98,8 @@ def judge(survey: Survey, lean: Array, setting: Setting) -> Contents | Refusal:
     is_blank = is_white & (things.rim == 0)
     most_odds = setting.most_odds * np.where(is_blank, NO_RIM[setting.on_crossings], 1)
     may_be = is_there | (presence > most_odds / (1 + most_odds)) | (things.rim > WHOLE_RIM)
+    if (doubted := may_be & is_white & (presence < BEYOND_DOUBT) & (things.rim < WHOLE_RIM)).any():
+        may_be &= ~(doubted & has_papers_hue(survey, is_white & (presence > BEYOND_DOUBT)))
     if not setting.pieces.are_marks and (faint := ~is_disc & (presence < BEYOND_DOUBT)).any():
         may_be[faint] &= _is_inked(survey, things.centres[faint])
     # A spot of glare is clipped, and lacks a rim: part of one, if the pieces are not clipped.
@@ -148,8 +152,9 @@ def judge(survey: Survey, lean: Array, setting: Setting) -> Contents | Refusal:
 
     is_close = bool((sides[placed].max(axis=1) < BEYOND_DOUBT).any())
     # Beside the board less is asked of the network, and more of the rim.
-    is_solid = is_named if setting.pieces.are_xiangqi else (things.rim > 0) & things.is_solid
-    is_piece = is_disc & (sides.max(axis=1) > 0.6) & is_solid
+    is_shown = presence + things.rim > np.where(is_white, WHITE_SHOWN, SPARE_SHOWN)
+    is_solid = is_named if setting.pieces.are_xiangqi else is_shown & things.is_solid
+    is_piece = is_disc & is_solid & (sides.max(axis=1) > OF_THE_SET * presence)
     spare = ~near & is_piece & (misfit < ODD_SPARE) & (not setting.pieces.are_marks)
     rows = np.flatnonzero(placed | spare)
     colours = [(Colour.BLACK, Colour.WHITE)[side] for side in sides[rows].argmax(axis=1)]
