@@ -17,7 +17,8 @@ from ttt_pi.control.orders import Jog
 from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.referees.contest import Referee
-from ttt_pi.sim.rig.whole import Rig
+from ttt_pi.sim.rig.wear import WearLevel
+from ttt_pi.sim.rig.whole import Rig, RigSpec
 
 pytestmark = pytest.mark.simulated
 
@@ -163,3 +164,13 @@ async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass(
     assert 2230 - 25 < fit.servos[0].most_ticks * tick_us < 2230
     assert fit.flag_slope == pytest.approx(wear.flag_slope, abs=0.02)
     assert fit.ringing.band_hz[0] < 0.9 * wear.ringing_hz < fit.ringing.band_hz[1]
+
+
+@pytest.mark.parametrize("number", [2, 9], ids=["a sticky shoulder", "a flag 4 mm aside"])
+async def test_neither_a_short_probe_nor_a_missed_pick_makes_the_fit_wild(number):
+    rig = Rig(RigSpec(3001, number, WearLevel.HOME))
+    rig.camera.renderer = Sketcher(rig.wear.optics)
+    async with robot_on(rig):
+        referee = Referee(Person(rig))
+        await referee.calibrate()
+    assert referee.score.calibration_passed

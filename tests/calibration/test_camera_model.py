@@ -144,3 +144,17 @@ def test_a_stone_on_the_large_sheet_is_located_whatever_shows_of_its_wall(at_mm)
     assert len(read_sheet(frame, camera, scale=2).dots_mm) == 48
     (at_px,) = find_test_pieces(frame, camera, Layout(piece_diameter_mm=18), scale=2)
     assert camera.to_table(at_px, 4) == pytest.approx(at_mm, abs=0.25)
+
+
+@pytest.mark.parametrize("aside_deg", [0, 30, 45, 52])
+def test_the_flag_is_found_from_well_aside_and_has_the_size_that_the_model_gives(aside_deg):
+    optics, at_mm = Optics(tilted_position_mm((0, 0), 220, aside_deg, 1.0)), (0.0, 0.0, 0.0)
+    renderer = Renderer(optics, random_room(np.random.default_rng(1)), 0)
+    scene = Scene(prints=tuple(Print(at_mm, *ring) for ring in FLAG_RINGS))
+    exposure, gains = renderer.meter(scene)
+    flag = find_flag(renderer.render(scene, exposure=exposure, colour_gains=gains))
+    angles = np.linspace(0, 2 * np.pi, 360, endpoint=False)
+    ring_px = optics.project(9 * np.c_[np.cos(angles), np.sin(angles), 0 * angles])
+    assert flag.centre_px == pytest.approx(optics.project(at_mm)[0], abs=0.4)
+    area_px = cv2.contourArea(ring_px.astype(np.float32))
+    assert flag.radius_px == pytest.approx(np.sqrt(area_px / np.pi), rel=0.005)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Frame, Pixel
 
 Floats = NDArray[np.float64]
@@ -18,6 +19,10 @@ RING_MIDDLE_RADIUS_MM = (RING_OUTER_MM + RING_INNER_MM) / 4
 INK_SHARE = 0.72  # of the neighbourhood's brightness
 SILHOUETTE_EDGE = (0.1, 0.5)  # of the way from black to paper: darker than any shadow
 RAYS, SAMPLES_PER_EDGE = 64, 17
+WAYS = np.exp(1j * np.linspace(0, math.tau, RAYS, endpoint=False))
+# How a radius varies from ray to ray: off centre, and round an ellipse (as one over its square).
+OFF_CENTRE = np.column_stack([WAYS.real, WAYS.imag])
+ELLIPSE = np.column_stack([np.ones(RAYS), (WAYS**2).real, (WAYS**2).imag])
 EDGE_WINDOW_MM = 1.9
 MOST_RING_ROUGHNESS = 0.015  # of its radius; more means that something covers it
 
@@ -40,11 +45,11 @@ def find_flag(frame: Frame) -> Flag | None:
         )
         is_bullseye = (
             hole_radius > 6
+            and len(contours[hole]) > 4  # as fitting an ellipse needs
             and math.dist(dot_px, hole_px) < 0.15 * hole_radius
             and 0.5 < dot_radius / hole_radius * RING_INNER_MM / FLAG_DOT_MM < 1.5
         )
-        radius_px = hole_radius * RING_MIDDLE_RADIUS_MM / (RING_INNER_MM / 2)
-        if is_bullseye and (flag := _fit_ring(grey, Flag((hole_px[0], hole_px[1]), radius_px))):
+        if is_bullseye and (flag := _fit_ring(grey, contours[hole])):
             return flag
     return None
 
@@ -92,28 +97,39 @@ def _centre_of_ink(grey: NDArray[np.float32], near_px: Floats, diameter_px: floa
     return np.asarray(near_px + shift)
 
 
-def _fit_ring(grey: NDArray[np.float32], flag: Flag) -> Flag | None:
-    """Finds both edges of the ring along rays, and fits an ellipse to the points between them."""
-    angles = np.linspace(0, math.tau, RAYS, endpoint=False)
-    waves = [wave(order * angles) for order in (1, 2) for wave in (np.cos, np.sin)]
-    terms = np.column_stack([np.ones(RAYS), *waves])
+def _fit_ring(grey: NDArray[np.float32], hole: Array) -> Flag | None:
+    """Finds both edges of the ring along rays, and fits an ellipse to the points between them.
+
+    A tilted camera sees a far flag from well aside, so the search follows the hole's own shape.
+    """
+    (x, y), (width, length), angle_deg = cv2.fitEllipse(hole)
+    along = WAYS * np.exp(-1j * math.radians(angle_deg))
+    ellipse = (
+        RING_MIDDLE_RADIUS_MM / RING_INNER_MM / np.hypot(along.real / width, along.imag / length)
+    )
+    centre = complex(x, y)
     for _ in range(3):
-        inner = _edge_radii_px(grey, flag, angles, RING_INNER_MM / 2, -1)
-        outer = _edge_radii_px(grey, flag, angles, RING_OUTER_MM / 2, 1)
+        inner = _edge_radii_px(grey, centre, ellipse, RING_INNER_MM / 2, -1)
+        outer = _edge_radii_px(grey, centre, ellipse, RING_OUTER_MM / 2, 1)
         radii = (inner + outer) / 2
-        fit = np.linalg.lstsq(terms, radii, rcond=None)[0]
-        flag = Flag((flag.centre_px[0] + fit[1], flag.centre_px[1] + fit[2]), float(fit[0]))
-    is_smooth = np.std(radii - terms @ fit) < MOST_RING_ROUGHNESS * flag.radius_px
-    return flag if is_smooth else None
+        shift = radii @ OFF_CENTRE * 2 / RAYS
+        centre, radii = centre + complex(*shift), radii - OFF_CENTRE @ shift
+        flatness = ELLIPSE @ np.linalg.lstsq(ELLIPSE, radii**-2, rcond=None)[0]
+        if flatness.min() <= 0:
+            return None
+        ellipse = flatness**-0.5
+    is_smooth = np.std(radii - ellipse) < MOST_RING_ROUGHNESS * radii.mean()
+    radius_px = math.sqrt(np.mean(radii**2))  # of a circle with the same area
+    return Flag((centre.real, centre.imag), radius_px) if is_smooth else None
 
 
 def _edge_radii_px(
-    grey: NDArray[np.float32], flag: Flag, angles: Floats, radius_mm: float, brightens: int
+    grey: NDArray[np.float32], centre: complex, middle_px: Floats, radius_mm: float, brightens: int
 ) -> Floats:
-    px_per_mm = flag.radius_px / RING_MIDDLE_RADIUS_MM
-    radii = (radius_mm + np.linspace(-1, 1, SAMPLES_PER_EDGE) * EDGE_WINDOW_MM) * px_per_mm
-    xs = flag.centre_px[0] + np.outer(np.cos(angles), radii)
-    ys = flag.centre_px[1] + np.outer(np.sin(angles), radii)
-    along = cv2.remap(grey, xs.astype("f4"), ys.astype("f4"), cv2.INTER_LINEAR)
+    """`middle_px` is how far along each ray the middle of the ring is expected."""
+    radii_mm = radius_mm + np.linspace(-1, 1, SAMPLES_PER_EDGE) * EDGE_WINDOW_MM
+    radii = np.outer(middle_px, radii_mm / RING_MIDDLE_RADIUS_MM)
+    points = (centre + WAYS[:, None] * radii).astype(np.complex64)
+    along = cv2.remap(grey, points.real, points.imag, cv2.INTER_LINEAR)
     steepness = np.maximum(0, brightens * np.diff(along, axis=1)) ** 2 + 1e-9
-    return np.asarray(steepness @ ((radii[1:] + radii[:-1]) / 2) / steepness.sum(axis=1))
+    return np.asarray(np.average((radii[:, 1:] + radii[:, :-1]) / 2, axis=1, weights=steepness))

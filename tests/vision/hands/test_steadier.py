@@ -4,6 +4,8 @@ import pytest
 
 from ttt_pi.vision.hands.steadier import Steadier
 
+EVERYWHERE = np.ones((120, 170), bool)
+
 
 def dotted_sheet(pitch_px, flicker_phase, knock_px=0):
     paper = np.full((120, 170, 3), 50, np.float32)
@@ -15,14 +17,14 @@ def dotted_sheet(pitch_px, flicker_phase, knock_px=0):
 
 @pytest.mark.parametrize("pitch_px", [6, 10, 13])
 def test_the_bands_of_a_flickering_lamp_are_no_knock(pitch_px):
-    steadier = Steadier(dotted_sheet(pitch_px, 0))
+    steadier = Steadier(dotted_sheet(pitch_px, 0), EVERYWHERE)
     for phase in range(6):
         picture = dotted_sheet(pitch_px, phase)
         assert np.array_equal(steadier.steadied(picture), picture)
 
 
 def test_a_knock_is_taken_out_under_a_flickering_lamp():
-    steadier = Steadier(dotted_sheet(13, 0))
+    steadier = Steadier(dotted_sheet(13, 0), EVERYWHERE)
     for phase in range(6):
         steadied = steadier.steadied(dotted_sheet(13, phase, knock_px=2))
         assert np.abs(steadied - dotted_sheet(13, phase + 1 / 3)).mean() < 1
@@ -35,5 +37,14 @@ def test_a_turn_about_the_board_is_taken_out_though_it_hardly_moves_the_board():
     table = cv2.GaussianBlur(table, (5, 5), 0)
     turn = cv2.getRotationMatrix2D((80, 60), 1.5, 1)
     turned = cv2.warpAffine(table, turn, (160, 120), borderMode=cv2.BORDER_REPLICATE)
-    steadied = Steadier(table).steadied(turned)
+    steadied = Steadier(table, EVERYWHERE[:, :160].copy()).steadied(turned)
     assert np.abs(steadied - table).mean() < np.abs(turned - table).mean() / 3
+
+
+def test_an_arm_that_fills_the_picture_and_moves_is_no_knock():
+    arm = np.kron(np.random.default_rng(0).choice([0, 255], (10, 14, 1)), np.ones((6, 6, 3)))
+    before, after, is_table = dotted_sheet(13, 0), dotted_sheet(13, 0), EVERYWHERE.copy()
+    before[10:70, 40:124] = after[10:70, 43:127] = arm
+    assert not np.array_equal(Steadier(before, is_table).steadied(after), after)
+    is_table[5:75, 35:130] = False
+    assert np.array_equal(Steadier(before, is_table).steadied(after), after)

@@ -62,7 +62,7 @@ class Run:
         self._tours = list(SURVEY_TOURS)
         self._checks: list[Check] = []
         self._grip_s, self._release_s = 0.0, SLOWEST_RELEASE_S
-        self._missed_picks = self._carried = 0
+        self._missed_picks = self._tries = 0
         self._forget_evidence()
 
     @property
@@ -81,7 +81,8 @@ class Run:
         await self._eyes.feed.meter()
         await Prober(self._surveyor, self._on_step).probe(home)
         await self._surveyor.sight_sheet()
-        await self._surveyor.refit()
+        # Over so short a turn, a sticky or rough gear would pass for a curve in the whole travel.
+        await self._surveyor.refit(leaving=("quadratic_deg", "cubic_deg"))
         self._is_probed = True
 
     async def survey(self) -> None:
@@ -122,7 +123,7 @@ class Run:
             self._has_touched, piece_px = True, await self._piece.find()
         self._move_as_in_play()
         targets = self._targets(self._design.drive.practice_placements, seed=1)
-        for target_mm in targets[len(surveyor.evidence.placements) :]:
+        for target_mm in targets[self._tries :]:
             piece_px = await self._practise_once(piece_px, target_mm)
             self._on_step()
         await surveyor.refit()
@@ -165,22 +166,22 @@ class Run:
     async def _practise_once(self, before_px: Pixel, target_mm: Point) -> Pixel:
         placements, before_mm = self._surveyor.evidence.placements, self._piece.on_table(before_px)
         aside_mm = OFF_CENTRE_MM / 2**self._missed_picks  # the tool itself may be off centre
-        aim = complex(*before_mm) + cmath.rect(aside_mm, GOLDEN_ANGLE * len(placements))
+        aim = complex(*before_mm) + cmath.rect(aside_mm, GOLDEN_ANGLE * self._tries)
         async with self._lookout():
             pick, place, flags = await handling.carry(
                 self._surveyor, before_mm, (aim.real, aim.imag), target_mm
             )
         after_px = await self._piece.find()
-        placements.append(Placement(pick, place, before_px, after_px, flags))
+        self._tries += 1
         miss_mm = math.dist(self._piece.on_table(after_px), target_mm)
         if miss_mm <= MISSED_MM:
-            self._carried += 1
+            placements.append(Placement(pick, place, before_px, after_px, flags))
             if miss_mm > SURPRISING_MM * self._design.leverage:  # or the next pick may miss
                 await self._surveyor.refit()
                 self._move_as_in_play()
             return after_px
         self._note_missed_pick()
-        if not self._carried:  # the tool may only need longer to take hold
+        if not placements:  # the tool may only need longer to take hold
             self._grip_s = 3 * self._mover.grip_s
             self._move_as_in_play()
         return after_px
@@ -208,7 +209,8 @@ class Run:
         self._missed_picks += 1
         if self._missed_picks > MOST_MISSED_PICKS:
             never = "calibrating.claw_misses" if self._design.claw else "calibrating.no_grip"
-            raise CalibrationError(Message("calibrating.drops" if self._carried else never))
+            has_carried = self._surveyor.evidence.placements
+            raise CalibrationError(Message("calibrating.drops" if has_carried else never))
 
     def _move_as_in_play(self) -> None:
         """At full speed and with the tool's own times, so that the placements are like play's."""

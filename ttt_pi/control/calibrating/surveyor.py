@@ -1,7 +1,7 @@
 """Gathering calibration's evidence: the tool is moved about, and its flag is watched."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -149,10 +149,12 @@ class Surveyor:
         self.evidence.piece_height_mm = height_mm
         self.layout = replace(self.layout, piece_height_mm=height_mm)
 
-    async def refit(self) -> None:
+    async def refit(self, leaving: Container[str] = ()) -> None:
+        """`leaving` names parameters that the evidence so far says nothing about."""
         self.measure_piece()
+        spreads = {name: each for name, each in self._spreads.items() if name not in leaving}
         camera, model = await in_background(
-            lambda: fit_models(self.evidence, self._anchor, self._spreads, self.camera, self.model)
+            lambda: fit_models(self.evidence, self._anchor, spreads, self.camera, self.model)
         )
         # First, because one unsteady joint makes the fit of every joint wild.
         require_agreement(Misfit(self.evidence), camera, model, WORKABLE_MM * self._design.leverage)

@@ -82,10 +82,10 @@ class HandGuard:
         self._map = table = Overhead(camera, np.add(work_area_mm, STRIP_MM), before)
         self._before, self._margins = table.picture(before), margins
         self._darkest = self._before.min(axis=-1) + BLACK_LEVEL  # the darker, the noisier
-        self._steadier = Steadier(self._before)
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
+        self._steadier = Steadier(self._before, self._watched.copy())
         self._silhouette = Silhouette(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
         # A camera that trembles changes the picture wherever it has edges of its own.
         own_edges = log_edges(np.log(self._before + BLACK_LEVEL))

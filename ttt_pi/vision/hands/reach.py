@@ -47,7 +47,7 @@ def compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> 
     """With `on_sheet`, a white sheet may have been laid that leaves the picture as an arm does."""
     found = _compare(picture, table, zones, on_sheet, is_knocked=False)
     if found.outsiders.any():
-        steadied = Steadier(picture).steadied(table.picture)
+        steadied = Steadier(picture, ~zones.arm).steadied(table.picture)
         if steadied is not table.picture:
             table = replace(table, picture=steadied)
             return _compare(picture, table, zones, on_sheet, is_knocked=True)

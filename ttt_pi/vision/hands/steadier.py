@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_pi.vision.arrays import DARK_FLOOR
+from ttt_pi.vision.hands.overhead import Mask
 
 MOST_CORNERS, FEWEST_CORNERS = 60, 8
 CORNER_QUALITY, CORNER_SPACING_PX = 0.02, 5
@@ -16,10 +17,15 @@ Picture = NDArray[np.float32]
 
 
 class Steadier:
-    def __init__(self, first: Picture) -> None:
-        self._first = _detail(first)
+    def __init__(self, first: Picture, is_table: Mask) -> None:
+        """Only the table is followed. An arm also moves as one, and has the boldest corners."""
+        self._first, self._is_table = _detail(first), is_table
         corners = cv2.goodFeaturesToTrack(
-            self._first, MOST_CORNERS, CORNER_QUALITY, CORNER_SPACING_PX
+            self._first,
+            MOST_CORNERS,
+            CORNER_QUALITY,
+            CORNER_SPACING_PX,
+            mask=is_table.view(np.uint8),
         )
         self._corners = np.reshape([] if corners is None else corners, (-1, 1, 2)).astype("f4")
 
@@ -50,7 +56,8 @@ class Steadier:
         return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture
 
     def _likeness(self, detail: NDArray[np.uint8]) -> float:
-        return float(cv2.matchTemplate(detail, self._first, cv2.TM_CCOEFF_NORMED)[0, 0])
+        now, first = (each[None, self._is_table] for each in (detail, self._first))
+        return float(cv2.matchTemplate(now, first, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
 def _detail(picture: Picture) -> NDArray[np.uint8]:
