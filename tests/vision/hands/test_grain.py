@@ -14,8 +14,9 @@ def seen(table, light, noise):
     return (light * table + RNG.normal(0, noise, table.shape)).clip(0, 255).astype(np.float32)
 
 
-def test_a_dark_room_at_full_gain_is_drowned():
-    assert is_drowned(seen(PLAIN, 0.3, 4), seen(PLAIN, 1, 1))
+@pytest.mark.parametrize("noise", [2, 4])
+def test_a_dark_room_at_full_gain_is_drowned(noise):
+    assert is_drowned(seen(PLAIN, 0.3, noise), seen(PLAIN, 1, 1))
 
 
 @pytest.mark.parametrize("table", [PLAIN, PATTERNED])

@@ -10,9 +10,10 @@ from ttt_pi.vision.pyramid import Array
 def is_drowned(picture: Array, clear: Array) -> bool:
     """In the dark a camera raises its gain, so the picture is grainy long before it is black.
 
+    It is drowned once its grain is as strong as the faintest tint by which a hand is known.
     A patterned cloth is as grainy in the `clear` picture of the same table, and so cancels out.
     """
-    return bool(_grain(picture) ** 2 - _grain(clear) ** 2 > (2 * LEAST_TINT) ** 2)
+    return bool(_grain(picture) ** 2 - _grain(clear) ** 2 > LEAST_TINT**2)
 
 
 def _grain(picture: Array) -> float:
