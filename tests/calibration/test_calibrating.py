@@ -166,9 +166,13 @@ async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass(
     assert fit.ringing.band_hz[0] < 0.9 * wear.ringing_hz < fit.ringing.band_hz[1]
 
 
-@pytest.mark.parametrize("number", [2, 9], ids=["a sticky shoulder", "a flag 4 mm aside"])
-async def test_neither_a_short_probe_nor_a_missed_pick_makes_the_fit_wild(number):
-    rig = Rig(RigSpec(3001, number, WearLevel.HOME))
+@pytest.mark.parametrize(
+    "seed_and_number",
+    [(3001, 2), (3001, 9), (3002, 4)],
+    ids=["a sticky shoulder", "a flag 4 mm aside", "a tool that sags on to the table"],
+)
+async def test_an_untidy_but_sound_arm_is_not_blamed(seed_and_number):
+    rig = Rig(RigSpec(*seed_and_number, WearLevel.HOME))
     rig.camera.renderer = Sketcher(rig.wear.optics)
     async with robot_on(rig):
         referee = Referee(Person(rig))

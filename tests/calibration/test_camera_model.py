@@ -158,3 +158,11 @@ def test_the_flag_is_found_from_well_aside_and_has_the_size_that_the_model_gives
     assert flag.centre_px == pytest.approx(optics.project(at_mm)[0], abs=0.4)
     area_px = cv2.contourArea(ring_px.astype(np.float32))
     assert flag.radius_px == pytest.approx(np.sqrt(area_px / np.pi), rel=0.005)
+
+
+def test_a_small_blurred_flag_is_found_against_a_dark_table():
+    radii = np.hypot(*(np.indices((480, 480)) - 239.5)) / 8 / 1.2
+    levels = np.select([radii < mm for mm in (2.5, 7, 11, 14)], [35, 145, 35, 145], 68)
+    frame = cv2.resize(levels.astype(np.uint8), (60, 60), interpolation=cv2.INTER_AREA)
+    flag = find_flag(cv2.cvtColor(cv2.GaussianBlur(frame, (0, 0), 1.3), cv2.COLOR_GRAY2BGR))
+    assert (*flag.centre_px, flag.radius_px) == pytest.approx((29.5, 29.5, 10.8), abs=0.2)

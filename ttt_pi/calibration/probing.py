@@ -30,6 +30,14 @@ class Trace:
     ticks_per_step: int
     flags: list[Flag]
 
+    @property
+    def way_off_the_table(self) -> int:
+        """If the flag stopped falling part of the way, the sign of the ticks that raise it."""
+        halves_px = np.diff([flag.radius_px for flag in self.flags[::2]])
+        way = 1 if halves_px.sum() > 0 else -1  # a flag that rises looks larger
+        lower_px, upper_px = way * halves_px[::way]
+        return way if lower_px < LEAST_EVEN_SHARE * upper_px else 0
+
 
 def judge_traces(
     traces: list[Trace], camera: CameraModel, drawn: ArmModel

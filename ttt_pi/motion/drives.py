@@ -11,7 +11,7 @@ from ttt_pi.words import Message
 
 
 class ProbeSteps(NamedTuple):
-    """Calibration's first moves: far enough to see, and never so far as to reach the table."""
+    """Calibration's first moves: far enough to see, and seldom so far as to reach the table."""
 
     sideways: float
     lowering_link: float

@@ -93,7 +93,7 @@ def _has_spares(things: Things) -> bool:
 
 
 def _worth_measuring(pyramid: Pyramid, lattice: Lattice, things: Things) -> tuple[Things, bool]:
-    """Not faint ones beside the board, nor those past the frame's edge, where all is streaks.
+    """Not those past the frame's edge, where all is streaks, nor faint dark ones beside the board.
 
     It also says whether that leaves out a tall piece, which leans out of the frame from its point.
     """
@@ -102,7 +102,9 @@ def _worth_measuring(pyramid: Pyramid, lattice: Lattice, things: Things) -> tupl
     in_frame = pyramid.holds(lattice.to_pixels(things.centres))
     on_board = ((things.centres > 0) & (things.centres < lattice.extent)).all(axis=1)
     is_likely = things.chances.sum(axis=1) > DOUBT
-    return things[in_frame & (on_board | is_likely)], bool((on_board & is_likely & ~in_frame).any())
+    is_white = things.chances.argmax(axis=1) == Kind.WHITE  # its rim may yet prove it
+    is_cut_off = bool((on_board & is_likely & ~in_frame).any())
+    return things[in_frame & (on_board | is_likely | is_white)], is_cut_off
 
 
 def describe(board: Board | None, found: Contents | Refusal) -> Reading:

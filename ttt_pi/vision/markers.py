@@ -47,7 +47,8 @@ def find_flag(frame: Frame) -> Flag | None:
             hole_radius > 6
             and len(contours[hole]) > 4  # as fitting an ellipse needs
             and math.dist(dot_px, hole_px) < 0.15 * hole_radius
-            and 0.5 < dot_radius / hole_radius * RING_INNER_MM / FLAG_DOT_MM < 1.5
+            # Against a dark table, only the very middle of the dot may count as ink.
+            and dot_radius / hole_radius < 1.5 * FLAG_DOT_MM / RING_INNER_MM
         )
         if is_bullseye and (flag := _fit_ring(grey, contours[hole])):
             return flag

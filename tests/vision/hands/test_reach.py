@@ -118,3 +118,13 @@ async def test_the_clear_table_outlasts_a_restart_and_a_damaged_file_is_ignored(
     for damaged in (b"", content[:300], content[:200] + bytes(99) + content[299:]):
         (tmp_path / TABLE_FILE).write_bytes(damaged)
         assert TableMemory(tmp_path).table is None
+
+
+def test_an_arm_that_halted_at_the_persons_edge_hides_no_hand_beyond_its_flag():
+    desk = Desk(optics=(optics := Optics(position_mm=(0, 0, 245))))
+    lying = np.array([(0, 125, 60), (-70, 40, 60), (-50, -65, 42), (-50, -65, 64)], float)
+    camera = CameraModel(optics.position_mm, optics.focal_px)
+    held = desk.picture(tip_mm=(-64, 0))
+    for flag_radius_mm, is_seen in ((None, False), (20, True)):
+        zones = zones_of(held, 2, camera, (105, 76), PARKED, [lying], 68, flag_radius_mm)
+        assert compare(held, desk.table, zones, False).hands.any() == is_seen

@@ -19,6 +19,7 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Frame, Pixel
 
 STRAYING_MM = 30.0  # of the reference arm, when it is limp or not calibrated
+ROUND_FLAG_MM = FLAG_MM / 2 + 6  # from its centre, to allow for a tool that stands out
 POSES_TRIED, FITTING_STEPS = 9, 12
 
 
@@ -96,11 +97,12 @@ class HandCheck:
         planner, table = arm.planner, self.table
         assert table is not None
 
-        def beside(poses: list[Floats]) -> reach.Comparison:
+        def beside(poses: list[Floats], is_seen: bool) -> reach.Comparison:
             parked, *lying = planner.model.skeleton(np.array([planner.park.ticks, *poses]))
             area_mm = planner.layout.work_area_mm
             radius_mm = max(ARM_RADIUS_MM, planner.model.fit.outline_mm + STRAYING_MM / 2)
-            zones = zones_of(picture, level, camera, area_mm, parked, lying, radius_mm)
+            flag_mm = ROUND_FLAG_MM * planner.model.design.marker_scale if is_seen else None
+            zones = zones_of(picture, level, camera, area_mm, parked, lying, radius_mm, flag_mm)
             found = reach.compare(picture, table, zones, on_sheet)
             if on_sheet:  # which teaches nothing, but may show that the sheet was there all along
                 self.table = found.table
@@ -118,7 +120,7 @@ class HandCheck:
             poses = _poses_out_of_view(planner, camera, frame)
         else:
             poses = [] if arm.is_parked else [believed]
-        found = beside(poses)
+        found = beside(poses, is_seen=flag is not None)
         is_clear = not found.hands.any()
         can_learn = is_clear and arm.is_parked and strayed_to is None
         hands_px = outlines_px(found.hands, level)

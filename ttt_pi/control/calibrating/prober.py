@@ -55,7 +55,7 @@ class Prober:
                     failure = Message("calibrating.no_flag")
                 continue
             for joint in range(len(traces), len(design.joints)):
-                if not (trace := await self._trace(start, joint)):
+                if not (trace := await self._trace_freely(start, joint)):
                     failure = Message("calibrating.flag_lost", joint=design.joints[joint].title)
                     break  # another start may leave the flag more room in the picture
                 traces.append(trace)
@@ -63,6 +63,15 @@ class Prober:
             else:
                 return traces
         raise CalibrationError(failure)
+
+    async def _trace_freely(self, start: Floats, joint: int) -> Trace | None:
+        """An arm that sags can rest its tool on the table with the lift still near its centre."""
+        trace, drawn = await self._trace(start, joint), self._design.joints[joint]
+        if trace and drawn.lowers and not drawn.rings and (way := trace.way_off_the_table):
+            del self._surveyor.evidence.sightings[-len(STEPS) :]
+            rise = way * STEPS[-1] * trace.ticks_per_step
+            return await self._trace(start + np.eye(len(start))[joint] * rise, joint)
+        return trace
 
     async def _trace(self, start: Floats, joint: int) -> Trace | None:
         design, flags = self._design, list[Flag]()

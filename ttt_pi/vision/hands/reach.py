@@ -22,6 +22,7 @@ LEAST_EDGE, EDGE_OVER_NOISE = 0.035, 2.0
 MOST_FLICKER = 0.1
 LEFT_ODDS = 2.0  # of old edges to new ones, round a thing that has left. A close call is a hand
 
+NEAR_BY = np.ones((5, 5), np.uint8)
 GAP_MM = 14.0  # narrower gaps in a change are closed
 FOREARM_MM, WIDEST_HAND_MM = 70.0, 90.0
 LEAST_HAND_MM2 = 250.0
@@ -72,8 +73,8 @@ def _compare(
         np.log(np.minimum(each, ceiling) + BLACK_LEVEL, dtype=np.float32)
         for each in (picture, expected)
     )
-    if is_knocked:  # moving a picture blurs it, which would make every fine line look new
-        now, before = (cv2.GaussianBlur(each, (3, 3), 0) for each in (now, before))
+    if is_knocked:  # steadying leaves a pixel or two over, so what lay near by is not new
+        before = np.clip(now, cv2.erode(before, NEAR_BY), cv2.dilate(before, NEAR_BY))
     now -= _flicker(now - before)
     change = now - before
     solid, sharpening = _is_no_shadow(change), _sharpening(now, before)

@@ -19,7 +19,7 @@ Picture = NDArray[np.float32]
 class Steadier:
     def __init__(self, first: Picture, is_table: Mask) -> None:
         """Only the table is followed. An arm also moves as one, and has the boldest corners."""
-        self._first, self._is_table = _detail(first), is_table
+        self._picture, self._first, self._is_table = first, _detail(first), is_table
         corners = cv2.goodFeaturesToTrack(
             self._first,
             MOST_CORNERS,
@@ -49,9 +49,8 @@ class Steadier:
         ends = np.array([(0, 0, 1), (*size, 1)])
         if np.linalg.norm(ends @ back.T - ends[:, :2], axis=1).max() < AGREEMENT_PX:
             return picture
-        shifted = np.asarray(
-            cv2.warpAffine(picture, back, size, borderMode=cv2.BORDER_REPLICATE), dtype=np.float32
-        )
+        shifted = self._picture.copy()  # where only the first picture reaches, nothing has changed
+        cv2.warpAffine(picture, back, size, shifted, borderMode=cv2.BORDER_TRANSPARENT)
         # In a regular pattern, every corner may have been taken for its neighbour.
         return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture
 

@@ -38,8 +38,12 @@ def zones_of(
     parked_mm: Points,
     lying_mm: Sequence[Points],
     arm_radius_mm: float = ARM_RADIUS_MM,
+    flag_radius_mm: float | None = None,
 ) -> Zones:
-    """For a picture at this pyramid level. `lying_mm` are the polylines that the arm may lie on."""
+    """For a picture at this pyramid level. `lying_mm` are the polylines that the arm may lie on.
+
+    With `flag_radius_mm`, the flag was seen. The arm ends there, and hides no hand beyond it.
+    """
     ruler_px = camera.to_pixels([(0, 0, HAND_HEIGHT_MM), (1, 0, HAND_HEIGHT_MM)])
     mm_per_px = 2**level / math.dist(*ruler_px)
     work_area, near, arm, shade = np.zeros((4, *picture.shape[:2]), np.uint8)
@@ -53,8 +57,12 @@ def zones_of(
     for canvas, beyond_mm in ((work_area, 0), (near, FAR_MM)):
         cv2.fillPoly(canvas, [pixels(_rectangle(np.add(work_area_mm, beyond_mm)))], (1,))
 
+    draw(arm, parked_mm, arm_radius_mm)
+    for pose_mm in lying_mm:
+        end_mm = flag_radius_mm or arm_radius_mm
+        draw(arm, pose_mm, end_mm)
+        draw(arm, _shortened(pose_mm, arm_radius_mm - end_mm), arm_radius_mm)
     for pose_mm in (parked_mm, *lying_mm):
-        draw(arm, pose_mm, arm_radius_mm)
         for link in map(np.array, pairwise(pose_mm)):
             draw(shade, link * (1, 1, 0), arm_radius_mm / 2 + STEEPEST_SLANT * link[:, 2].max())
 
@@ -64,6 +72,14 @@ def zones_of(
     cv2.fillPoly(shade, [pixels(persons_side_mm)], (0,))
     far = (near == 0) | rim_of(picture.shape, BORDER_PX)
     return Zones(mm_per_px, work_area > 0, far, arm > 0, shade > 0)
+
+
+def _shortened(line_mm: Points, by_mm: float) -> Points:
+    """Without its last stretch, as seen from above."""
+    lengths_mm = np.append(0, np.linalg.norm(np.diff(line_mm[:, :2], axis=0), axis=1).cumsum())
+    cut_mm = lengths_mm[-1] - max(by_mm, 0)
+    end_mm = [np.interp(cut_mm, lengths_mm, axis) for axis in line_mm.T]
+    return np.vstack([line_mm[lengths_mm <= cut_mm], end_mm])
 
 
 def _rectangle(half_mm: Points) -> Points:
