@@ -84,6 +84,9 @@ class HandGuard:
         self._darkest = self._before.min(axis=-1) + BLACK_LEVEL  # the darker, the noisier
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
+        edge = grown(np.pad(~table.in_view, 1, constant_values=True), CELL_MM)[1:-1, 1:-1]
+        self._persons_edge = edge & (table.y_mm < -np.asarray(work_area_mm)[1])
+        self._arms_side = (table.y_mm > 0) | (edge & ~self._persons_edge)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
         self._steadier = Steadier(self._before, self._watched.copy())
         self._silhouette = Silhouette(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
@@ -130,12 +133,21 @@ class HandGuard:
 
         is_shadow = is_shade(most - least, green) & np.where(green < 0, shaded, was_shaded)
         stands_out = size > self._least_change + noise / 2
+        is_shadow &= ~self._from_persons_side(stands_out & self._map.in_view)
         unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
         is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges
         outline = is_edge & self._strip & ~(shaded | was_shaded)
         return solid | (outline & watched), shaded
+
+    def _from_persons_side(self, changed: Mask) -> Mask:
+        """The changes that run in from there alone. The arm's shadow begins at the arm's base."""
+        labels = np.asarray(
+            cv2.connectedComponents(grown(changed, HALF_FINGER_GAP_MM).view(np.uint8))[1]
+        )
+        entering, rooted = (labels[changed & end] for end in (self._persons_edge, self._arms_side))
+        return np.asarray(np.isin(labels, np.setdiff1d(entering, rooted)))
 
     def _change(self, frame: Frame) -> Levels:
         now = self._steadier.steadied(self._map.picture(frame))
