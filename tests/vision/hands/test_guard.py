@@ -100,3 +100,11 @@ def test_a_hand_shows_where_the_arm_has_just_swept():
     assert not stage.guard.sees_hand(stage.frame(AT_THE_EDGE), sweep)
     hand = Hand((-25, -50, 8), -80, SKINS[3])
     assert stage.guard.sees_hand(stage.frame(AT_THE_EDGE, hands=(hand,)), sweep)
+
+
+def test_a_tall_arm_that_has_hardly_moved_excuses_no_hand_as_its_shadow():
+    tall = [(0, 235, 0), (-60, 130, 210), (-140, 0, 170), (-160, -20, 20), (-160, -20, 64)]
+    stage = Stage(Room(table=TABLES["walnut"]), parked=tall)
+    assert not stage.sees_hand(tall)
+    dark = tuple(0.65 * level for level in TABLES["walnut"])
+    assert stage.sees_hand(tall, hands=(Hand((-70, -62, 8), -80, dark),))
