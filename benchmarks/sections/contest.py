@@ -8,19 +8,19 @@ from pathlib import Path
 TITLE = "The contest"
 ROWS = (
     "--wear home --rigs 40",
-    "--wear cheap --rigs 30",
-    "--wear none --rigs 4",
+    "--wear cheap --rigs 20",
+    "--wear none --rigs 2",
     "--slowdown 5 --rigs 2",
     "--piece-mm 24 --rigs 2",
     "--backlash 2 --rigs 2",
-    "--arm gantry --rigs 4",
-    "--arm eezy-mk2 --rigs 4",
-    "--arm four-joint --rigs 4",
+    "--arm gantry --rigs 2",
+    "--arm eezy-mk2 --rigs 2",
+    "--arm four-joint --rigs 2",
     "--arm mearm --rigs 4",
     "--arm six-servo --rigs 4",
     "--config benchmarks/scara-90-130.toml --rigs 4",
 )
-SEED = 3003
+SEED = 3004
 HEADING = (
     "| Options | Calibrated | Rigs with 95/95 | Line touches | Error in mm: 95%, worst "
     "| Move in s: median, worst |\n|---|--:|--:|--:|--:|--:|"

@@ -168,8 +168,13 @@ async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass(
 
 @pytest.mark.parametrize(
     "seed_and_number",
-    [(3001, 2), (3001, 9), (3002, 4)],
-    ids=["a sticky shoulder", "a flag 4 mm aside", "a tool that sags on to the table"],
+    [(3001, 2), (3001, 9), (3002, 4), (3003, 20)],
+    ids=[
+        "a sticky shoulder",
+        "a flag 4 mm aside",
+        "a tool that sags on to the table",
+        "a magnet that centres",
+    ],
 )
 async def test_an_untidy_but_sound_arm_is_not_blamed(seed_and_number):
     rig = Rig(RigSpec(*seed_and_number, WearLevel.HOME))

@@ -1,6 +1,6 @@
 """Fits the camera and the arm together to all the evidence, by robust least squares."""
 
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -73,14 +73,15 @@ def fit_models(
         return np.concatenate([part.ravel() for part in parts])
 
     sigmas = (np.array(_flatten((camera, arm.fit), spreads))[:, 0] - centre) / spread
+    # A tool that pushed pieces off centre would explain a flag on the wrong side just as well.
+    is_share = np.array(_flatten(anchor, {name: name == "centring" for name in spreads}))[:, 1] > 0
+    bounds = np.where(is_share, ([[0], [1]] - centre) / spread, [[-np.inf], [np.inf]])
+    sigmas = sigmas.clip(*bounds)
     # The first loss finds the way from a poor start; the second then ignores wild points.
     for loss in ("soft_l1", "cauchy"):
         options = {"loss": loss, "f_scale": OUTLIER_SIGMAS, "ftol": 1e-4, "max_nfev": 40}
-        sigmas = least_squares(residuals, sigmas, **options).x
-    camera, arm = models(sigmas)
-    # Noise can carry this past what a tool can do, and play would then aim off for it.
-    centring = min(1.0, max(0.0, arm.fit.centring))
-    return camera, replace(arm, fit=replace(arm.fit, centring=centring))
+        sigmas = least_squares(residuals, sigmas, bounds=bounds, **options).x
+    return models(sigmas)
 
 
 def _flatten(value: Any, spreads: Spreads, name: str = "") -> list[tuple[float, float]]:

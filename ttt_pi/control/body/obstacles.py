@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.motion.kinematics import Floats
 from ttt_pi.motion.layout import Layout
+from ttt_pi.vision.hands.silhouette import STEEPEST_SLANT
 from ttt_pi.vision.hands.zones import HAND_HEIGHT_MM
 
 PARKED_ARM_RADIUS_MM = 70
@@ -26,9 +27,10 @@ def is_in_the_way(
     arm_mm = camera.to_table(camera.to_pixels(parked_arm_mm), HAND_HEIGHT_MM)
     arm = (arm_mm + corner_mm).astype(np.int32)
     cv2.polylines(work_area, [arm], False, (0,), 2 * PARKED_ARM_RADIUS_MM)
-    # A tall arm is seen well outside where it stands, but its shadow falls beneath it.
+    # A tall arm is seen well outside where it stands, but its shadow falls round its foot.
     beneath = (parked_arm_mm[:, :2] + corner_mm).astype(np.int32)
     points = arm.tolist() + beneath.tolist()
-    gaps_mm = [-cv2.pointPolygonTest(outline, point, True) for point in points]
-    is_joined = min(gaps_mm) < PARKED_ARM_RADIUS_MM / 2
+    gaps_mm = np.array([-cv2.pointPolygonTest(outline, point, True) for point in points])
+    gaps_mm[len(arm) :] -= STEEPEST_SLANT * parked_arm_mm[:, 2]
+    is_joined = gaps_mm.min() < PARKED_ARM_RADIUS_MM / 2
     return int(work_area.sum()) > (ARM_SHADOW_MM2 if is_joined else 0)

@@ -47,6 +47,7 @@ class Background:
         self._movable: Array | int = 0  # where the board and the spares were
         self._past: dict[int, Array] = {}
         self._lessons = 0
+        self._is_laid = False
 
     def intruders(
         self, picture: Array, level: int, lattice: Lattice | None, reading: Reading
@@ -55,8 +56,9 @@ class Background:
         if not can_be_judged(picture):
             return ()
         is_ok = reading.status is Status.OK
-        if self._picture is None or (is_ok and self._lattice is None):
-            self._picture, self._lattice = picture, lattice
+        # Until a board has been read, the table is still being laid.
+        if self._picture is None or (is_ok and not self._is_laid):
+            self._picture, self._lattice, self._is_laid = picture, lattice, is_ok
         movable = _movable(picture.shape, level, lattice, reading)
         either = movable | self._movable
         self._movable = movable if is_ok else either

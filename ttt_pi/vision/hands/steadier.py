@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ttt_pi.vision.arrays import DARK_FLOOR
+from ttt_pi.vision.hands.changes import gain_between
 from ttt_pi.vision.hands.overhead import Mask
 
 MOST_CORNERS, FEWEST_CORNERS = 60, 8
@@ -49,7 +50,8 @@ class Steadier:
         ends = np.array([(0, 0, 1), (*size, 1)])
         if np.linalg.norm(ends @ back.T - ends[:, :2], axis=1).max() < AGREEMENT_PX:
             return picture
-        shifted = self._picture.copy()  # where only the first picture reaches, nothing has changed
+        # Where only the first picture reaches, nothing but the light has changed.
+        shifted = np.asarray(self._picture * gain_between(picture, self._picture), np.float32)
         cv2.warpAffine(picture, back, size, shifted, borderMode=cv2.BORDER_TRANSPARENT)
         # In a regular pattern, every corner may have been taken for its neighbour.
         return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture

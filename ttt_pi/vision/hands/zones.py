@@ -16,6 +16,7 @@ from ttt_pi.vision.pyramid import Array
 FAR_MM = 70.0  # from the work area
 HAND_HEIGHT_MM = 20.0
 ARM_RADIUS_MM = 50.0
+SHORT_OF_PARK_MM = 15.0  # its pulses end while it may still be arriving
 BORDER_PX = 4
 
 
@@ -57,7 +58,11 @@ def zones_of(
     for canvas, beyond_mm in ((work_area, 0), (near, FAR_MM)):
         cv2.fillPoly(canvas, [pixels(_rectangle(np.add(work_area_mm, beyond_mm)))], (1,))
 
-    draw(arm, parked_mm, arm_radius_mm)
+    # A bracket looks larger for its height. Beside the parked arm, allowing for it hides little.
+    eye_mm = camera.position_mm[2]
+    for link in map(np.array, pairwise(parked_mm)):
+        enlargement = eye_mm / max(eye_mm - link[:, 2].max(), eye_mm / 2)
+        draw(arm, link, (arm_radius_mm + SHORT_OF_PARK_MM) * enlargement)
     for pose_mm in lying_mm:
         end_mm = flag_radius_mm or arm_radius_mm
         draw(arm, pose_mm, end_mm)
