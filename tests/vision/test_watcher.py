@@ -181,3 +181,11 @@ def test_an_empty_grid_is_let_go_when_a_board_with_pieces_shows(table, watcher):
     assert watcher.see(hidden).reading.cells == "." * 9
     sights = [watcher.see(shown) for _ in range(3)]
     assert {sight.reading.cells for sight in sights if sight.settled} == {table.cells}
+
+
+def test_the_table_is_as_it_lies_when_a_board_is_first_read(table, watcher):
+    watcher.see(table.but(board=None).photo())
+    for seed in range(2):
+        assert watcher.see(with_hand(table, (0, 0)).photo(seed)).reading.status is Status.OBSTRUCTED
+    marked = table.but(scene=Scene(prints=(Print((0, 85, 0), 40, BLACK),)))
+    assert watcher.see(marked.photo()).intruders_px == ()
