@@ -24,3 +24,13 @@ def test_only_a_small_patch_beneath_the_parked_arm_is_let_be(left_mm, right_mm, 
     ]
     outline_px, arm_mm = camera.to_pixels(patch_mm), np.array(TALL_ARM_MM, float)
     assert obstacles.is_in_the_way(outline_px, camera, Layout(), arm_mm) == is_in_the_way
+
+
+@pytest.mark.parametrize(("y_mm", "is_in_the_way"), [(65, False), (-65, True)])
+def test_a_small_patch_on_the_arms_own_side_may_be_its_long_shadow(y_mm, is_in_the_way):
+    camera = CameraModel(Optics().position_mm, Optics().focal_px)
+    patch_mm = np.array([(80, -8, 20), (110, -8, 20), (110, 8, 20), (80, 8, 20)]) + np.array(
+        [0, y_mm, 0]
+    )
+    outline_px, arm_mm = camera.to_pixels(patch_mm), np.array(TALL_ARM_MM, float)
+    assert obstacles.is_in_the_way(outline_px, camera, Layout(), arm_mm) == is_in_the_way

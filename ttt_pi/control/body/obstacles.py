@@ -27,10 +27,11 @@ def is_in_the_way(
     arm_mm = camera.to_table(camera.to_pixels(parked_arm_mm), HAND_HEIGHT_MM)
     arm = (arm_mm + corner_mm).astype(np.int32)
     cv2.polylines(work_area, [arm], False, (0,), 2 * PARKED_ARM_RADIUS_MM)
-    # A tall arm is seen well outside where it stands, but its shadow falls round its foot.
+    # A tall arm is seen well outside where it stands, but its shadow falls beneath it.
     beneath = (parked_arm_mm[:, :2] + corner_mm).astype(np.int32)
     points = arm.tolist() + beneath.tolist()
     gaps_mm = np.array([-cv2.pointPolygonTest(outline, point, True) for point in points])
-    gaps_mm[len(arm) :] -= STEEPEST_SLANT * parked_arm_mm[:, 2]
+    if outline[:, 1].min() > corner_mm[1]:  # on the arm's own side, a long shadow is allowed for
+        gaps_mm[len(arm) :] -= STEEPEST_SLANT * parked_arm_mm[:, 2]
     is_joined = gaps_mm.min() < PARKED_ARM_RADIUS_MM / 2
     return int(work_area.sum()) > (ARM_SHADOW_MM2 if is_joined else 0)
