@@ -94,6 +94,6 @@ def false_alarms(seed: int) -> list[str]:
     check("lights off and on")
     optics = bench.renderer.optics
     knocked = replace(optics, aim_mm=tuple(optics.aim_mm + rng.uniform(-5, 5, 2)))
-    bench.renderer = Renderer(knocked, bench.renderer.room, seed)
+    bench.renderer.knock(knocked)
     check("camera knocked")
     return alarms

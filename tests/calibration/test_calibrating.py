@@ -15,7 +15,6 @@ from ttt_pi.app.simulation import robot_on
 from ttt_pi.control.events import Event, EventName
 from ttt_pi.control.orders import Jog
 from ttt_pi.sim.person import OUT_OF_VIEW_MM, Person
-from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.referees.contest import Referee
 from ttt_pi.sim.rig.wear import WearLevel
 from ttt_pi.sim.rig.whole import Rig, RigSpec
@@ -38,8 +37,7 @@ def slip_a_horn(rig, by_deg=2.5):
 
 def bump_the_camera(rig):
     x, y = rig.wear.optics.aim_mm
-    optics = replace(rig.wear.optics, aim_mm=(x + 5, y - 3))
-    rig.camera.renderer = Renderer(optics, rig.camera.renderer.room, rig.picture_seed)
+    rig.camera.renderer.knock(replace(rig.wear.optics, aim_mm=(x + 5, y - 3)))
 
 
 async def test_a_slip_is_found_and_mended_before_a_line_is_touched(saved):

@@ -136,3 +136,16 @@ def test_redrawing_only_around_the_arm_leaves_no_seam():
         for z in (0, 1e-6)
     )
     assert np.abs(resting.astype(int) - raised).max() <= 1
+
+
+def test_the_grain_stays_on_the_table_when_the_camera_is_knocked():
+    renderer, knocked = Renderer(Optics(), Room(noise=0, grain=0.2), 0), Optics(aim_mm=(0, 6))
+    places_mm = [(0, y_mm, 0) for y_mm in range(-60, 60)]
+
+    def levels():
+        x, y = np.rint(renderer.optics.project(places_mm)).astype(int).T
+        return renderer.render(Scene(None))[y, x, 1]
+
+    before = levels()
+    renderer.knock(knocked)
+    assert np.corrcoef(before, levels())[0, 1] > 0.9

@@ -88,8 +88,8 @@ def test_a_bridge_across_a_large_table_is_no_hand():
 
 
 def test_a_knock_to_the_camera_is_no_hand_and_hides_none():
-    stage = Stage(room := Room(clutter=6, table=TABLES["pine"]))
-    stage.renderer = Renderer(Optics(aim_mm=(4, -4), roll_deg=1.5), room, seed=1)
+    stage = Stage(Room(clutter=6, table=TABLES["pine"]))
+    stage.renderer.knock(Optics(aim_mm=(4, -4), roll_deg=1.5))
     assert not stage.sees_hand(REACHING)
     assert stage.sees_hand(REACHING, hands=(Hand((40, -70, 8), -80, SKINS[1]),))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ttt_pi.sim.picture.canvas import Field, Patch, Planes, View, length, paint, tint
 from ttt_pi.sim.picture.engraving import board_engraving
+from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.room import Room
 from ttt_pi.sim.picture.scene import PAPERS, Board, Point2, Print, Sheet
 
@@ -16,10 +17,16 @@ FOLD_SHEEN, FOLD_MM = 0.18, 8.0
 STAR_LINES = 2.0  # a star point's radius, in line widths
 
 
-def draw_table(view: View, room: Room, rng: np.random.Generator) -> Planes:
-    width, height = view.optics.size_px
+def draw_table(view: View, room: Room, rng: np.random.Generator, first: Optics) -> Planes:
+    """The grain is laid out in the picture of the `first` camera, and stays there on the table."""
+    width, height = first.size_px
     streaks = rng.standard_normal((height // 5 + 2, width // 60 + 2), dtype=np.float32)
     grain = cv2.resize(streaks, (width, height), interpolation=cv2.INTER_CUBIC)
+    if view.optics != first:
+        table = view.whole()
+        places_px = first.project(np.dstack([table.x_mm, table.y_mm, 0 * table.x_mm]))
+        x, y = places_px.T.astype(np.float32).reshape(2, *view.shape)
+        grain = cv2.remap(grain, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
     planes = np.asarray(tint(room.table) * (1 + room.grain * grain), dtype=np.float32)
     for _ in range(room.clutter):
         _draw_clutter(planes, view, room.clear_mm, rng)

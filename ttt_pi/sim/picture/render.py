@@ -61,7 +61,7 @@ class Renderer:
     """`room` may be replaced between frames, to change the light."""
 
     def __init__(self, optics: Optics, room: Room, seed: int) -> None:
-        self.optics = optics
+        self.optics = self._first_optics = optics
         self._view = View(optics)
         self._seed = seed
         self._rng = np.random.default_rng([seed, 1])
@@ -84,6 +84,11 @@ class Renderer:
         self._room = room
         if not only_dimmed:
             self._furnish()
+
+    def knock(self, optics: Optics) -> None:
+        """Moves the camera over the same table."""
+        self.optics, self._view = optics, View(optics)
+        self._furnish()
 
     def render(
         self,
@@ -132,7 +137,8 @@ class Renderer:
         return error / (max(room.brightness, 1e-3) * green), gains
 
     def _furnish(self) -> None:
-        self._table = draw_table(self._view, self._room, np.random.default_rng([self._seed, 0]))
+        rng = np.random.default_rng([self._seed, 0])
+        self._table = draw_table(self._view, self._room, rng, self._first_optics)
         self._light, self._glare = _illuminate(self._view, self._room)
         self._painter = SolidPainter(self._view, self._room, self._light, self._glare)
         self._flat = self._resting = self._last = None

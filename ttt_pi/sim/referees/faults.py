@@ -11,7 +11,6 @@ from unittest import mock
 
 from ttt_pi.sim.clock import now_s
 from ttt_pi.sim.person import Person
-from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
 from ttt_pi.sim.referees.host import Host
 from ttt_pi.sim.referees.safety import Inspector
@@ -72,7 +71,7 @@ class Faults:
         rig, optics = self._rig, self._rig.wear.optics
         x, y = self._rng.uniform(-5, 5, 2) + optics.aim_mm
         optics = replace(optics, aim_mm=(x, y), roll_deg=optics.roll_deg + self._rng.uniform(-2, 2))
-        rig.camera.renderer = Renderer(optics, rig.camera.renderer.room, rig.picture_seed)
+        rig.camera.renderer.knock(optics)
 
     async def i2c_passing(self) -> None:
         await self._for_a_while(self._rig.chip, "answers", False, 0.005, 0.3)
