@@ -21,6 +21,7 @@ SEED, RIGS = 500, 60
 ARMS = ("scara", "scara", "gantry", "eezy-mk2")
 ROWS = {
     "hand": "A hand in the work area, at boot: missed",
+    "knocked_hand": "The same, after a knock to the camera: missed",
     "halted_hand": "The same, beside an arm that was halted over the table: missed",
     "halted": "That arm alone, with its shadow: false alarm",
     "left": "A hand that was in the clear picture has left: false alarm",
@@ -59,10 +60,10 @@ async def try_rig(spec):
         check.accept(before)
         return check.judge(frame, drawn.camera, arm, on_sheet=False).is_clear
 
-    def with_hand(skin):
+    def with_hand(skin, through=renderer):
         tip_mm = rng.uniform(-90, 90), rng.uniform(-68, 30), 8
         table.hands = (Hand(tip_mm, rng.uniform(-130, -50), skin),)
-        held, table.hands = photo(), ()
+        held, table.hands = photo(through), ()
         return held
 
     clear, wrong = photo(), []
@@ -71,7 +72,8 @@ async def try_rig(spec):
     aim_mm, roll_deg = rng.uniform(-5, 5, 2) + optics.aim_mm, optics.roll_deg + rng.uniform(-2, 2)
     knocked, other = replace(optics, aim_mm=tuple(aim_mm), roll_deg=roll_deg), random_room(rng)
     lamp = {name: getattr(other, name) for name in ("brightness", "cast", "light_from_deg")}
-    after_knock = Renderer(knocked, renderer.room, rig.picture_seed)
+    after_knock = Renderer(optics, renderer.room, rig.picture_seed)
+    after_knock.knock(knocked)
     frames = {
         "knock": photo(after_knock),
         "lamp": photo(Renderer(optics, replace(renderer.room, **lamp), rig.picture_seed)),
@@ -81,6 +83,7 @@ async def try_rig(spec):
     for cell, piece in enumerate(table.pieces[1:]):
         piece.at_mm = table.cell_centre(cell)
     frames["new_game"] = photo(after_knock)
+    wrong += [("knocked_hand", is_clear(with_hand(skin, after_knock), clear)) for skin in SKINS]
     if rig.arm.servos:
         for skin in SKINS:
             place_mm = rng.uniform(-85, 85), rng.uniform(-45, 45)

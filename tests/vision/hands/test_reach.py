@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from ttt_pi.control.body.table_memory import TABLE_FILE, TableMemory
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import TABLES, Room
-from ttt_pi.sim.picture.scene import SKINS, Board, Hand, Scene, random_stone_board
+from ttt_pi.sim.picture.scene import SKINS, Board, Hand, Limb, Scene, random_stone_board
 from ttt_pi.sim.rig.sheet import A4_SHEET
 from ttt_pi.vision.hands.changes import is_same, thumbnail
 from ttt_pi.vision.hands.reach import ClearTable, compare
@@ -128,3 +129,29 @@ def test_an_arm_that_halted_at_the_persons_edge_hides_no_hand_beyond_its_flag():
     for flag_radius_mm, is_seen in ((None, False), (20, True)):
         zones = zones_of(held, 2, camera, (105, 76), PARKED, [lying], 68, flag_radius_mm)
         assert compare(held, desk.table, zones, False).hands.any() == is_seen
+
+
+@pytest.mark.parametrize("table", ["walnut", "pine", "green mat"])
+@pytest.mark.parametrize("knock", [((5, -4), 2), ((-4, 5), -1.5), ((0, 0), 2)])
+def test_a_knock_while_the_board_turns_is_learnt_whole_and_hides_no_hand(table, knock):
+    desk, turned = Desk(table), Scene(Board(angle_deg=40))
+    desk.renderer.knock(replace(LOW_CAMERA, aim_mm=knock[0], roll_deg=knock[1]))
+    for skin in SKINS:
+        assert desk.sees_hand(turned, tip_mm=(-60, -40), skin=skin)
+    assert not compare(desk.picture(turned), desk.table, desk.zones, False).outsiders.any()
+
+
+@pytest.mark.parametrize("lamp_deg", [60, 90, 120])
+def test_a_halted_arms_shadow_on_the_persons_side_is_no_hand_and_hides_none(lamp_deg):
+    desk = Desk("white", optics := Optics(position_mm=(0, 0, 600), focal_px=1060))
+    desk.renderer.room = replace(
+        desk.renderer.room, light_from_deg=lamp_deg, light_elevation_deg=42, shadow_depth=0.55
+    )
+    desk.table = ClearTable(desk.picture())
+    lying = np.array([(0, 235, 92), (-10, 120, 150), (-30, -40, 110), (-30, -40, 20)], float)
+    links = (Limb(*map(tuple, ends), 24, TABLES["pine"]) for ends in pairwise(lying))
+    arm = Scene(Board(), limbs=tuple(links))
+    camera = CameraModel(optics.position_mm, optics.focal_px)
+    desk.zones = zones_of(desk.table.picture, 2, camera, (105, 76), PARKED, [lying])
+    assert not compare(desk.picture(arm), desk.table, desk.zones, False).hands.any()
+    assert all(desk.sees_hand(arm, tip_mm=(-30, -40), skin=skin) for skin in SKINS)

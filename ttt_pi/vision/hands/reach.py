@@ -11,18 +11,17 @@ import cv2
 import numpy as np
 
 from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, log_edges
+from ttt_pi.vision.hands.knock import after_knock
 from ttt_pi.vision.hands.overhead import Mask
-from ttt_pi.vision.hands.steadier import Steadier
-from ttt_pi.vision.hands.zones import BORDER_PX, Zones, rim_of
+from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, BORDER_PX, Zones, rim_of
 from ttt_pi.vision.pyramid import Array
 
 # These are logarithms of a pixel's ratio to what it was.
 LEAST_TINT, SHADOW_TINT, DEEPEST_SHADOW = 0.07, 0.25, 0.8
 LEAST_EDGE, EDGE_OVER_NOISE = 0.035, 2.0
-MOST_FLICKER = 0.1
+MOST_FLICKER, FAINTEST_SHADOW = 0.1, 0.04
 LEFT_ODDS = 2.0  # of old edges to new ones, round a thing that has left. A close call is a hand
 
-NEAR_BY = np.ones((5, 5), np.uint8)
 GAP_MM = 14.0  # narrower gaps in a change are closed
 FOREARM_MM, WIDEST_HAND_MM = 70.0, 90.0
 LEAST_HAND_MM2 = 250.0
@@ -42,22 +41,29 @@ class Comparison:
     hands: Mask
     outsiders: Mask  # all that has come in from outside, even if it stops short of the work area
     table: ClearTable  # brought up to date where that is safe
+    is_disturbed: bool  # something has come or gone outside, or else the camera was knocked
 
 
 def compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> Comparison:
     """With `on_sheet`, a white sheet may have been laid that leaves the picture as an arm does."""
-    found = _compare(picture, table, zones, on_sheet, is_knocked=False)
-    if found.outsiders.any():
-        steadied = Steadier(picture, ~zones.arm).steadied(table.picture)
-        if steadied is not table.picture:
-            table = replace(table, picture=steadied)
-            return _compare(picture, table, zones, on_sheet, is_knocked=True)
+    found = _compare(picture, table, zones, on_sheet)
+    is_table = ~(zones.arm | zones.work_area)
+    if not found.is_disturbed or not (knock := after_knock(table.picture, picture, is_table)):
+        return found
+    moved, unseen = knock
+    far = zones.far | (cv2.dilate(unseen.view(np.uint8), NEIGHBOURS, iterations=BORDER_PX) > 0)
+    zones = replace(zones, far=far)
+    found = _compare(picture, replace(table, picture=moved), zones, on_sheet, unseen)
+    if found.hands.any():  # which may have misled the search, so the old picture is kept
+        return replace(found, table=replace(found.table, picture=table.picture))
     return found
 
 
 def _compare(
-    picture: Array, table: ClearTable, zones: Zones, on_sheet: bool, *, is_knocked: bool
+    picture: Array, table: ClearTable, zones: Zones, on_sheet: bool, unseen: Mask | None = None
 ) -> Comparison:
+    """After a knock, `unseen` is the rim of the picture that has only now come into view."""
+
     def morphed(mask: Mask, operation: int, width_mm: float) -> Mask:
         brush = np.ones((round(width_mm / zones.mm_per_px) | 1,) * 2, np.uint8)
         return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, brush) > 0)
@@ -73,12 +79,13 @@ def _compare(
         np.log(np.minimum(each, ceiling) + BLACK_LEVEL, dtype=np.float32)
         for each in (picture, expected)
     )
-    if is_knocked:  # steadying leaves a pixel or two over, so what lay near by is not new
-        before = np.clip(now, cv2.erode(before, NEAR_BY), cv2.dilate(before, NEAR_BY))
+    if unseen is not None:  # steadying leaves a pixel over, so what lay next door is not new
+        before = np.clip(now, cv2.erode(before, NEIGHBOURS), cv2.dilate(before, NEIGHBOURS))
+        before[unseen] = now[unseen]
     now -= _flicker(now - before)
     change = now - before
     solid, sharpening = _is_no_shadow(change), _sharpening(now, before)
-    edges, shade = sharpening != 0, zones.shade
+    edges, shade = sharpening != 0, zones.shade | _cast_shadows(change, solid, zones)
     # Skin of the table's colour has an outline with gaps, which its slight difference fills.
     outlined = (sharpening > 0) & ~(shade | zones.work_area)
     solid |= _joined_to(_stands_out(change, zones.mm_per_px) & ~shade, outlined)
@@ -88,9 +95,10 @@ def _compare(
 
     outsiders = np.zeros_like(solid)
     outside = np.where(zones.work_area | rim_of(solid.shape, BORDER_PX), 0, sharpening)
-    for thing in _parts(_joined_to(unexplained, zones.far)):
-        is_large = thing.sum() * zones.mm_per_px**2 > LEAST_HAND_MM2
-        if is_large and (on_sheet or not _has_left(thing, outside)):
+    least_px = LEAST_HAND_MM2 / zones.mm_per_px**2
+    things = [part for part in _parts(_joined_to(unexplained, zones.far)) if part.sum() > least_px]
+    for thing in things:
+        if on_sheet or not _has_left(thing, outside):
             outsiders |= thing
     # The rest of a hand may be under the arm, or in its shadow.
     hands = _joined_to(outsiders, ~zones.far) & _joined_to(changed, zones.work_area)
@@ -99,13 +107,13 @@ def _compare(
     is_as_before = is_about_sheet and _same_print(picture, table.picture, zones)
     if on_sheet or hands.any():
         shows_sheet = table.shows_sheet or is_as_before
-        return Comparison(hands, outsiders, replace(table, shows_sheet=shows_sheet))
+        return Comparison(hands, outsiders, replace(table, shows_sheet=shows_sheet), bool(things))
     # Skin of the table's colour shows only as two edges, so what lies between is not learnt either.
     unlearnt = morphed(
         morphed(outsiders, cv2.MORPH_CLOSE, FOREARM_MM), cv2.MORPH_DILATE, 2 * GAP_MM
     )
     learnt = np.where(unlearnt[..., None], expected, picture)
-    return Comparison(hands, outsiders, ClearTable(learnt, is_as_before))
+    return Comparison(hands, outsiders, ClearTable(learnt, is_as_before), bool(things))
 
 
 def _gain(picture: Array, clear: Array, paper: Mask) -> Array:
@@ -130,6 +138,20 @@ def _stands_out(change: Array, mm_per_px: float) -> Mask:
     around = cv2.medianBlur(levels, round(2 * WIDEST_HAND_MM / mm_per_px) | 1)
     unlike = cv2.absdiff(levels, around).max(axis=-1) > 127.5 * LEAST_TINT
     return np.asarray(cv2.morphologyEx(unlike.astype(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS) > 0)
+
+
+def _cast_shadows(change: Array, solid: Mask, zones: Zones) -> Mask:
+    """Where a halted arm's shadow has gone from and come to, under the lamp that fits best."""
+    votes = 0
+    for sign, lines_px in zip((1, -1), zones.shadows_px, strict=False):
+        agrees = np.pad(np.where(sign * change[..., 1] > FAINTEST_SHADOW, 1, -1) * ~solid, 1)
+        x, y = np.moveaxis(np.clip(lines_px + 1, 0, np.add(solid.shape[::-1], 1)), -1, 0)
+        votes += (agrees[y, x] * np.linalg.norm(np.gradient(lines_px, axis=1), axis=-1)).sum(axis=1)
+    shadows = np.zeros(solid.shape, np.uint8)
+    if np.max(votes) > 0:
+        best_px = [lines_px[np.argmax(votes)].copy() for lines_px in zones.shadows_px]
+        cv2.polylines(shadows, best_px, False, (1,), round(ARM_RADIUS_MM / zones.mm_per_px))
+    return shadows > 0
 
 
 def _same_print(one: Array, other: Array, zones: Zones) -> bool:

@@ -30,7 +30,7 @@ class Silhouette:
         self._table, self._arm_before_mm = table, arm_before_mm
         self._radius_mm, self._limp_radius_mm = radius_mm, limp_radius_mm
         self._failures = np.zeros(len(SLANTS), int)
-        self._resting_mm = _along(arm_before_mm, axes=3)
+        self._resting_mm = along(arm_before_mm, axes=3)
         # The true slant lies between those tried, which matters more under a tall arm.
         self._slack_mm = SLANT_STEP / 2 * float(np.quantile(self._resting_mm[:, 2], 0.75))
 
@@ -48,7 +48,7 @@ class Silhouette:
     def shadows(self, has_changed: Mask, arms_mm: Points) -> tuple[Mask, Mask]:
         """Where the arm's shadow may be now, and where it may have been before the move."""
         is_near_change = grown(has_changed, self._slack_mm)
-        lines_mm = (_shadows_of(self._moved(arm, axes=3), SLANTS) for arm in arms_mm)
+        lines_mm = (shadows_of(self._moved(arm, axes=3), SLANTS) for arm in arms_mm)
         shares = np.array([self._unchanged_share(lines, is_near_change) for lines in lines_mm])
         fits = ~(shares > MOST_UNCHANGED_SHARE)
         self._failures += ~fits.any(axis=0)
@@ -63,7 +63,7 @@ class Silhouette:
 
     def _moved(self, arm_mm: Points, axes: int) -> Points:
         """Points along the arm, but none where it lay before: there it would be no change."""
-        points_mm = _along(arm_mm, axes)
+        points_mm = along(arm_mm, axes)
         gaps_mm = np.linalg.norm(points_mm[:, None, :2] - self._resting_mm[:, :2], axis=-1)
         return np.asarray(points_mm[gaps_mm.min(axis=1) > self._limp_radius_mm])
 
@@ -79,16 +79,16 @@ class Silhouette:
         return np.asarray(unchanged.sum(axis=0) / np.where(counts < FEWEST_SAMPLES, np.nan, counts))
 
     def _cast(self, arms_mm: Points, fits: Mask, radius_mm: float) -> Mask:
-        lines_mm = [_shadows_of(arm, SLANTS[fit]) for arm, fit in zip(arms_mm, fits, strict=True)]
+        lines_mm = [shadows_of(arm, SLANTS[fit]) for arm, fit in zip(arms_mm, fits, strict=True)]
         return self._table.around(np.concatenate(lines_mm, axis=1).swapaxes(0, 1), radius_mm)
 
 
-def _shadows_of(points_mm: Points, slants: Points) -> Points:
+def shadows_of(points_mm: Points, slants: Points) -> Points:
     """One row for each point, and one column for each slant."""
     return points_mm[:, None, :2] + points_mm[:, None, 2:] * slants
 
 
-def _along(line_mm: Points, axes: int) -> Points:
+def along(line_mm: Points, axes: int) -> Points:
     """Points that are evenly spaced in three axes, or in two as seen from above."""
     links_mm = np.linalg.norm(np.diff(line_mm[:, :axes], axis=0), axis=1)
     lengths_mm = np.append(0, links_mm.cumsum())

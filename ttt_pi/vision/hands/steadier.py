@@ -1,4 +1,4 @@
-"""Taking a knock to the camera out of a picture, so that it can be compared with an earlier one."""
+"""Takes a knock to the camera out of each frame of a move, by following the first one's corners."""
 
 import cv2
 import numpy as np
@@ -20,7 +20,7 @@ Picture = NDArray[np.float32]
 class Steadier:
     def __init__(self, first: Picture, is_table: Mask) -> None:
         """Only the table is followed. An arm also moves as one, and has the boldest corners."""
-        self._picture, self._first, self._is_table = first, _detail(first), is_table
+        self._picture, self._first, self._is_table = first, detail_of(first), is_table
         corners = cv2.goodFeaturesToTrack(
             self._first,
             MOST_CORNERS,
@@ -35,7 +35,7 @@ class Steadier:
         corners = self._corners
         if len(corners) < FEWEST_CORNERS:
             return picture
-        detail = _detail(picture)
+        detail = detail_of(picture)
         found, _, _ = cv2.calcOpticalFlowPyrLK(
             self._first, detail, corners, corners.copy(), winSize=WINDOW_PX, maxLevel=2
         )
@@ -54,14 +54,14 @@ class Steadier:
         shifted = np.asarray(self._picture * gain_between(picture, self._picture), np.float32)
         cv2.warpAffine(picture, back, size, shifted, borderMode=cv2.BORDER_TRANSPARENT)
         # In a regular pattern, every corner may have been taken for its neighbour.
-        return shifted if self._likeness(_detail(shifted)) > self._likeness(detail) else picture
+        return shifted if self._likeness(detail_of(shifted)) > self._likeness(detail) else picture
 
     def _likeness(self, detail: NDArray[np.uint8]) -> float:
         now, first = (each[None, self._is_table] for each in (detail, self._first))
         return float(cv2.matchTemplate(now, first, cv2.TM_CCOEFF_NORMED)[0, 0])
 
 
-def _detail(picture: Picture) -> NDArray[np.uint8]:
+def detail_of(picture: Picture) -> NDArray[np.uint8]:
     """Without the light's slow changes, or the bands of a flickering lamp would be followed."""
     levels = np.log(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) + np.float32(DARK_FLOOR))
     detail = levels - cv2.blur(levels, DETAIL_PX)

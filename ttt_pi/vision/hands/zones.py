@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ttt_pi.vision.hands.overhead import Mask, Points, Viewpoint
-from ttt_pi.vision.hands.silhouette import STEEPEST_SLANT
+from ttt_pi.vision.hands.silhouette import SLANTS, STEEPEST_SLANT, along, shadows_of
 from ttt_pi.vision.pyramid import Array
 
 FAR_MM = 70.0  # from the work area
@@ -29,6 +29,8 @@ class Zones:
     far: Mask
     arm: Mask
     shade: Mask  # where the arm's shadow could fall, away from the person's side
+    # If the arm lies in a known pose: its shadow at the park, and now, for each place of the lamp.
+    shadows_px: Sequence[Array]
 
 
 def zones_of(
@@ -76,7 +78,10 @@ def zones_of(
     persons_side_mm = _rectangle(np.array([width_mm, depth_mm / 2])) - (0, depth_mm / 2, 0)
     cv2.fillPoly(shade, [pixels(persons_side_mm)], (0,))
     far = (near == 0) | rim_of(picture.shape, BORDER_PX)
-    return Zones(mm_per_px, work_area > 0, far, arm > 0, shade > 0)
+    known_mm = (parked_mm, *lying_mm) if len(lying_mm) == 1 else ()
+    shadows_mm = (shadows_of(along(pose_mm, axes=3), SLANTS).swapaxes(0, 1) for pose_mm in known_mm)
+    shadows_px = [pixels(np.dstack([lines_mm, 0 * lines_mm[..., 0]])) for lines_mm in shadows_mm]
+    return Zones(mm_per_px, work_area > 0, far, arm > 0, shade > 0, shadows_px)
 
 
 def _shortened(line_mm: Points, by_mm: float) -> Points:
