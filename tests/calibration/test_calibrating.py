@@ -69,6 +69,17 @@ async def test_a_small_slip_is_aimed_off_with_no_pause_to_realign(saved):
         assert fmean(b.referee.score.errors_mm) < 1.2
 
 
+@pytest.mark.parametrize(("slip_deg", "realigns"), [(2.2, False), (5, True)])
+async def test_a_slip_on_the_way_is_aimed_off_if_it_can_be(saved, slip_deg, realigns):
+    async with bench(CHEAP, state_directory=saved) as b:
+        await b.person.press("go")
+        await b.until(lambda: b.rig.magnet.placements)
+        slip_a_horn(b.rig, slip_deg)  # 2.2 mm a degree
+        await b.until(lambda: b.status.state == "idle", patience_s=40)
+        assert (b.rig.table.cells, "realign" in b.visited) == ("....B....", realigns)
+        assert not any(placement.touched_line for placement in b.rig.magnet.placements)
+
+
 async def start_calibrating(b):
     await b.person.lay_sheet()
     await b.person.select_mode("calibrate")
@@ -166,10 +177,9 @@ async def test_a_servo_that_stops_early_and_a_tilted_flag_are_measured_and_pass(
 
 @pytest.mark.parametrize(
     "seed_and_number",
-    [(3001, 2), (3001, 9), (3002, 4), (3003, 20)],
+    [(3001, 2), (3002, 4), (3003, 20)],
     ids=[
         "a sticky shoulder",
-        "a flag 4 mm aside",
         "a tool that sags on to the table",
         "a magnet that centres",
     ],
@@ -181,3 +191,14 @@ async def test_an_untidy_but_sound_arm_is_not_blamed(seed_and_number):
         referee = Referee(Person(rig))
         await referee.calibrate()
     assert referee.score.calibration_passed
+
+
+async def test_a_flag_far_aside_is_measured_though_the_magnet_does_not_centre():
+    rig = Rig(RigSpec(3004, 23, WearLevel.HOME))
+    rig.camera.renderer = Sketcher(rig.wear.optics)
+    async with robot_on(rig) as controller:
+        referee = Referee(Person(rig))
+        await referee.calibrate()
+        found_mm = controller.robot.arm.calibration.arm.flag_aside_mm
+    assert (referee.score.calibration_passed, round(rig.wear.centring, 1)) == (True, 0)
+    assert found_mm == pytest.approx(rig.wear.flag_error_mm[:2], abs=1.2)

@@ -13,7 +13,7 @@ from ttt_pi.control.body.eyes import Eyes
 from ttt_pi.control.body.lookout import lookout
 from ttt_pi.control.body.mover import Mover
 from ttt_pi.control.body.parker import Parker
-from ttt_pi.control.body.sighting import flag_miss_mm
+from ttt_pi.control.body.sighting import CORRECTABLE_MM, flag_miss_mm
 from ttt_pi.control.events import Code, MisalignedError, NeedsHelpError
 from ttt_pi.control.orders import Jog
 from ttt_pi.control.table.transfers import Transfer
@@ -31,9 +31,9 @@ from ttt_pi.words import Message
 
 # Chance and the approaches are the reference arm's. Both grow with an arm's leverage.
 CHANCE_MM = 0.4  # this much of a miss is the servos' scatter, which the next try will not repeat
-CLOSE_ENOUGH_MM = 0.8
+CLOSE_ENOUGH_MM = 0.65  # over twice the error of the look itself
 APPROACHES = 3
-PATIENCE_MM = 0.25  # added to what is close enough for each approach after those, so few run out
+PATIENCE_MM = 0.15  # added to what is close enough for each approach that failed
 
 
 class Arm:
@@ -158,14 +158,17 @@ class Arm:
             if miss_mm is None:
                 self._last_aim = None
                 return False
-            enough_mm = CLOSE_ENOUGH_MM + PATIENCE_MM * max(0, approach - APPROACHES)
-            if math.dist(self._last_aim[1] + miss_mm, to_mm) <= enough_mm:
+            enough_mm = CLOSE_ENOUGH_MM + PATIENCE_MM * (approach - 1)
+            if (error_mm := math.dist(self._last_aim[1] + miss_mm, to_mm)) <= enough_mm:
                 break
             misses_mm.append(miss_mm)
             mean_mm = np.mean(misses_mm, axis=0)
             chance_mm = CHANCE_MM * leverage / math.sqrt(len(misses_mm))
             x, y = to_mm - mean_mm * (1 - chance_mm / max(chance_mm, math.hypot(*mean_mm)))
             aim_mm = x, y
+        if error_mm > CORRECTABLE_MM * math.sqrt(leverage):
+            self._last_aim = None
+            return False
         await mover.lower_to(place)
         return True
 

@@ -17,6 +17,7 @@ HIDING_MM = 35.0
 # A miss this large, and so many times what calibration saw, is a slip and not noise.
 LEAST_SLIP_MM, SLIP_SIGMAS = 2.0, 5.0
 CORRECTABLE_MM = 3.5  # an arm that hovers aims off a smaller miss instead
+HOVERING_SLACK = 2.0  # a tool that touches nothing yet may be further out, and try again
 
 
 async def flag_miss_mm(
@@ -29,6 +30,8 @@ async def flag_miss_mm(
         height_mm = planner.layout.piece_height_mm + model.flag_height_mm
     least_mm = CORRECTABLE_MM if planner.hover_over(station) else LEAST_SLIP_MM
     limit_mm = max(least_mm * math.sqrt(model.design.leverage), SLIP_SIGMAS * scatter_mm)
+    if not is_pressed:
+        limit_mm *= HOVERING_SLACK
     for _ in range(FLAG_LOOKS):
         if flag := await eyes.feed.measure(find_flag):
             miss_mm: Floats = eyes.model.to_table(flag.centre_px, height_mm) - expected_mm

@@ -22,6 +22,7 @@ from ttt_pi.control.calibrating.piece_finder import PieceFinder
 from ttt_pi.control.calibrating.plucking import measure_ringing
 from ttt_pi.control.calibrating.prober import Prober
 from ttt_pi.control.calibrating.surveyor import SURVEY_TOURS, Surveyor
+from ttt_pi.control.calibrating.tool_axis import find_tool_axis
 from ttt_pi.control.events import MisalignedError, NeedsHelpError
 from ttt_pi.errors import CalibrationError, UnreachableError
 from ttt_pi.motion.layout import Layout
@@ -59,6 +60,7 @@ class Run:
         self._design, self._layout = arm.mover.planner.model.design, arm.mover.planner.layout
         self._is_probed = self._is_plucked = self._has_touched = self._is_practised = False
         self._must_feel_table = self._layout.has_river  # a bought set is of any height
+        self._knows_axis = False
         self._tours = list(SURVEY_TOURS)
         self._checks: list[Check] = []
         self._grip_s, self._release_s = 0.0, SLOWEST_RELEASE_S
@@ -126,6 +128,9 @@ class Run:
         for target_mm in targets[self._tries :]:
             piece_px = await self._practise_once(piece_px, target_mm)
             self._on_step()
+        if self._missed_picks and not (self._knows_axis or self._design.claw):
+            await find_tool_axis(surveyor, self._piece, self._lookout)
+            self._knows_axis, piece_px = True, await self._piece.find()
         await surveyor.refit()
         self._move_as_in_play()
         self._release_s, self._is_practised = await self._time_release(piece_px), True

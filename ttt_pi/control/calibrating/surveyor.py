@@ -139,6 +139,11 @@ class Surveyor:
         self._anchor = self._anchor[0], replace(self._anchor[1], **measured)
         self.use(replace(self.model, fit=replace(self.model.fit, **measured)))
 
+    def expect(self, name: str, measured: Any, spread: float) -> None:
+        """A field that was measured to within `spread`, and that later fits may refine."""
+        self._spreads = {**self._spreads, name: spread}
+        self.keep(**{name: measured})
+
     def measure_piece(self) -> None:
         """If the tool has pressed on the bare table, and on the piece, that gives its height."""
         if len({s.is_on_table for s in self.evidence.sightings if s.is_pressed}) < 2:
