@@ -202,3 +202,20 @@ async def test_a_flag_far_aside_is_measured_though_the_magnet_does_not_centre():
         found_mm = controller.robot.arm.calibration.arm.flag_aside_mm
     assert (referee.score.calibration_passed, round(rig.wear.centring, 1)) == (True, 0)
     assert found_mm == pytest.approx(rig.wear.flag_error_mm[:2], abs=1.2)
+
+
+async def test_the_test_placements_follow_servos_that_drift_as_they_warm_up():
+    rig = Rig(CHEAP)
+    rig.camera.renderer = Sketcher(rig.wear.optics)
+
+    async def drift(controller):
+        while controller.status.state != "examine":
+            await asyncio.sleep(0.5)
+        for _ in range(20):
+            slip_a_horn(rig, 0.1)  # 4.4 mm in all, which is more than a pick may be out
+            await asyncio.sleep(1.5)
+
+    async with robot_on(rig) as controller:
+        referee = Referee(Person(rig))
+        await asyncio.gather(referee.calibrate(), drift(controller))
+    assert referee.score.calibration_passed

@@ -157,6 +157,8 @@ class Run:
                 await self._arm.carry_unwatched((x, y), target_mm)
             x, y = await self._piece.find_mm()
             self._checks.append(Check(target_mm, (x - target_mm[0], y - target_mm[1])))
+            if math.dist((x, y), target_mm) <= MISSED_MM:
+                self._arm.learn_from_landing((x, y))  # servos drift as they warm up
             self._on_step()
         misses_deg = joint_misses_deg(model, misfit.ticks, misses_mm)
         verdict = judge_arm(self._checks, model, self._layout, misses_deg, self._layouts)
@@ -166,16 +168,18 @@ class Run:
         if beyond := out_of_reach(self._mover.planner):
             remark = Message("verdict.out_of_reach", place=beyond[0])
             verdict = replace(verdict, text=joined([verdict.text, remark]))
-        return replace(result, checks=tuple(self._checks), passed=verdict.passed), verdict
+        fit, checks = self._mover.planner.model.fit, tuple(self._checks)
+        return replace(result, arm=fit, checks=checks, passed=verdict.passed), verdict
 
     async def _practise_once(self, before_px: Pixel, target_mm: Point) -> Pixel:
         placements, before_mm = self._surveyor.evidence.placements, self._piece.on_table(before_px)
         aside_mm = OFF_CENTRE_MM / 2**self._missed_picks  # the tool itself may be off centre
         aim = complex(*before_mm) + cmath.rect(aside_mm, GOLDEN_ANGLE * self._tries)
+        aim_mm = aim.real, aim.imag
+        if self._arm.why_unreachable(aim_mm):  # the piece may lie at the edge of the arm's reach
+            aim_mm = before_mm
         async with self._lookout():
-            pick, place, flags = await handling.carry(
-                self._surveyor, before_mm, (aim.real, aim.imag), target_mm
-            )
+            pick, place, flags = await handling.carry(self._surveyor, before_mm, aim_mm, target_mm)
         after_px = await self._piece.find()
         self._tries += 1
         miss_mm = math.dist(self._piece.on_table(after_px), target_mm)
