@@ -219,3 +219,15 @@ async def test_the_test_placements_follow_servos_that_drift_as_they_warm_up():
         referee = Referee(Person(rig))
         await asyncio.gather(referee.calibrate(), drift(controller))
     assert referee.score.calibration_passed
+
+
+async def test_a_camera_that_stalls_is_not_called_a_hand_and_the_run_is_kept():
+    async with bench(CHEAP) as b:
+        b.rig.camera.renderer = Sketcher(b.rig.wear.optics)
+        await start_calibrating(b)
+        calibrator = b.controller.robot.calibrator
+        await b.until(lambda: calibrator.progress > 0.4)
+        b.rig.camera.is_stalled = True
+        await b.until(lambda: b.status.state == "fault", patience_s=2)
+        assert b.status.message.startswith("The camera stopped showing the table")
+        assert calibrator.can_resume

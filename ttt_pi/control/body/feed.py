@@ -25,6 +25,7 @@ CALL_LIMIT_S = 6.0  # longer than any call that is merely slow
 CLOSE_LIMIT_S = 1.0
 SILENCE_S = 0.2  # or, for a slow camera, twice as long as its recent frames took
 CAPTURES_TIMED = 30
+MOST_REPEATS = 2  # a webcam may send a frame again to keep up its rate in dim light
 
 
 class Feed:
@@ -107,12 +108,19 @@ class Feed:
     def _capture(self, camera: Camera, fresh: bool) -> Frame:
         started_s = self._clock()
         self._asked_at_s = self._asked_at_s or started_s
-        frame, before = camera.capture(fresh=fresh), self.last_frame
-        # A working sensor's noise never repeats, unless the picture is wholly black or white.
-        sample = frame[::8, ::8]
-        if before is not None and np.array_equal(sample, before[::8, ::8]) and np.ptp(sample):
+        for _ in range(MOST_REPEATS + 1):
+            frame = camera.capture(fresh=fresh)
+            if not self._is_repeat(frame):
+                break
+        else:
             raise HardwareError(Message("safety.camera_frozen"))
         self.last_frame, self.last_frame_at_s, self._asked_at_s = frame, self._clock(), None
         self._captures_s.append(self.last_frame_at_s - started_s)
         self._is_reopening = False
         return frame
+
+    def _is_repeat(self, frame: Frame) -> bool:
+        """A working sensor's noise never repeats, unless the picture is wholly black or white."""
+        sample, before = frame[::8, ::8], self.last_frame
+        is_same = before is not None and np.array_equal(sample, before[::8, ::8])
+        return is_same and bool(np.ptp(sample))

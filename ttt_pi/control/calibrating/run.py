@@ -23,7 +23,7 @@ from ttt_pi.control.calibrating.plucking import measure_ringing
 from ttt_pi.control.calibrating.prober import Prober
 from ttt_pi.control.calibrating.surveyor import SURVEY_TOURS, Surveyor
 from ttt_pi.control.calibrating.tool_axis import find_tool_axis
-from ttt_pi.control.events import MisalignedError, NeedsHelpError
+from ttt_pi.control.events import LostSightError, MisalignedError, NeedsHelpError
 from ttt_pi.errors import CalibrationError, UnreachableError
 from ttt_pi.motion.layout import Layout
 from ttt_pi.motion.model import Point
@@ -265,6 +265,8 @@ class Run:
                 self._mover, eyes, eyes.feed.last_frame, pause_s=LOOKOUT_S, work_area_mm=area_mm
             ):
                 yield
+        except LostSightError as error:
+            raise PausedError(Message("calibrating.lost_sight")) from error
         except NeedsHelpError as error:
             raise PausedError(Message("calibrating.hand")) from error
         except MisalignedError as error:  # in play the robot would realign; here that is a fault
