@@ -120,6 +120,15 @@ def test_a_hand_in_the_first_frame_leaves_no_ghost(table, watcher):
     assert watcher.see(table.photo()).intruders_px == ()
 
 
+def test_clutter_that_a_knock_has_shifted_is_no_intruder_though_the_board_did_not_show_it(
+    table, watcher
+):
+    for y_mm in (-85, -85, -93):
+        prints = tuple(Print((x_mm, y_mm, 0), 16, BLACK) for x_mm in range(-60, 61, 12))
+        sight = watcher.see(table.but(scene=Scene(prints=prints)).photo())
+    assert sight.intruders_px == ()
+
+
 def test_what_was_hidden_for_a_while_is_no_intruder_when_it_shows_again(table, watcher):
     marked = table.but(scene=Scene(prints=(Print((0, -85, 0), 40, BLACK),)))
     for seed, moment in enumerate([marked, table, table.but(cells="B"), table]):

@@ -12,7 +12,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, log_edges
 from ttt_pi.vision.hands.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
-from ttt_pi.vision.hands.silhouette import STEEPEST_SLANT, Silhouette
+from ttt_pi.vision.hands.resting_shadow import (
+    BESIDE_MM,
+    LINK_RADIUS_MM,
+    RestingShadow,
+    resting_shadow,
+)
+from ttt_pi.vision.hands.silhouette import (
+    FINE_SLANTS,
+    STEEPEST_SLANT,
+    Silhouette,
+    along,
+    shadows_of,
+)
 from ttt_pi.vision.hands.steadier import Steadier
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Frame
@@ -88,6 +100,7 @@ class HandGuard:
         self._persons_edge = edge & (table.y_mm < -np.asarray(work_area_mm)[1])
         self._arms_side = (table.y_mm > 0) | (edge & ~self._persons_edge)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
+        self._resting = self._shadow_before(arm_before_mm)
         self._steadier = Steadier(self._before, self._watched.copy())
         self._silhouette = Silhouette(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
         # A camera that trembles changes the picture wherever it has edges of its own.
@@ -133,7 +146,8 @@ class HandGuard:
 
         is_shadow = is_shade(most - least, green) & np.where(green < 0, shaded, was_shaded)
         stands_out = size > self._least_change + noise / 2
-        is_shadow &= ~self._from_persons_side(stands_out & self._map.in_view)
+        is_entering = self._from_persons_side(stands_out & self._map.in_view)
+        is_shadow &= ~is_entering | self._known_shadows(arms_mm)
         unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
@@ -148,6 +162,19 @@ class HandGuard:
         )
         entering, rooted = (labels[changed & end] for end in (self._persons_edge, self._arms_side))
         return np.asarray(np.isin(labels, np.setdiff1d(entering, rooted)))
+
+    def _shadow_before(self, arm_mm: Points) -> RestingShadow:
+        is_table = self._map.in_view & ~self._covered([arm_mm], LINK_RADIUS_MM)
+        lines_mm = shadows_of(along(arm_mm, axes=3), FINE_SLANTS).swapaxes(0, 1)
+        return resting_shadow(self._before, is_table, self._map.cells(lines_mm), CELL_MM)
+
+    def _known_shadows(self, arms_mm: Points) -> Mask:
+        """Those that the lamp casts, if the picture from before the move showed where it is."""
+        mask, lamp = self._resting
+        if lamp is None:
+            return mask
+        lines_mm = arms_mm[..., :2] + arms_mm[..., 2:] * FINE_SLANTS[lamp]
+        return mask | self._map.around(lines_mm, BESIDE_MM)
 
     def _change(self, frame: Frame) -> Levels:
         now = self._steadier.steadied(self._map.picture(frame))

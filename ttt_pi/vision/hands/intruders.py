@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ttt_pi.vision.arrays import DARK_FLOOR, grey
 from ttt_pi.vision.hands.changes import (
@@ -25,6 +26,7 @@ SLIGHT_CHANGE = 0.04
 CARD_MARGIN = 0.25  # cells
 KEPT_PICTURES = 12  # of the past, each replaced half as often as the one before
 FAMILIAR = 0.3  # how near a past picture a thing must be, as a share of how far it is from the last
+MOST_SHIFT_PX, SHIFTED = 5, 0.5  # a shift so small must leave at most this share of a change
 KNOWN_AFTER = 4  # changes of picture, by when a hand that was in the first has gone
 CLEAR_ODDS = 1.7  # of old edges to new ones, round a thing that has left
 CELLS_ACROSS = 12  # a guess at the frame's width, until a board has been seen
@@ -78,6 +80,8 @@ class Background:
         if outlines:
             past = [(old, gain_between(picture, old)) for old in self._past.values()]
             outlines = [o for o in outlines if not _has_come_back(o, picture, expected, past)]
+        if is_ok:
+            outlines = [o for o in outlines if not _has_shifted(o, picture, expected)]
 
         hidden = np.zeros(picture.shape[:2], np.uint8)
         cv2.drawContours(hidden, outlines, -1, (1,), cv2.FILLED)
@@ -159,15 +163,29 @@ def _carried(picture: Array, before: Lattice, now: Lattice, level: int) -> Array
     return cv2.warpAffine(picture, motion, size, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _has_come_back(
-    contour: Array, picture: Array, expected: Array, past: list[tuple[Array, Array]]
-) -> bool:
-    """Whether the table once looked just so. A hand of the table's colour can be learnt over it."""
+def _samples_of(contour: Array, picture: Array) -> Array:
+    """The flat indices of some pixels in it and on its edge."""
     mask = np.zeros(picture.shape[:2], np.uint8)
     for thickness in (cv2.FILLED, 3):
         cv2.drawContours(mask, [contour], 0, (1,), thickness)
     inside = np.flatnonzero(mask)
-    inside = inside[:: 1 + len(inside) // 300]
+    return inside[:: 1 + len(inside) // 300]
+
+
+def _has_shifted(contour: Array, picture: Array, expected: Array) -> bool:
+    """Whether it lay close by before. The board shows no knock that comes as it is moved itself."""
+    y, x = np.divmod(_samples_of(contour, picture), picture.shape[1])
+    padded = cv2.copyMakeBorder(expected, *(MOST_SHIFT_PX,) * 4, cv2.BORDER_REPLICATE)
+    around = sliding_window_view(padded, (2 * MOST_SHIFT_PX + 1,) * 2, axis=(0, 1))[y, x]
+    misfits = np.abs(around - picture[y, x, :, None, None]).sum(axis=(0, 1))
+    return bool(misfits.min() < SHIFTED * misfits[MOST_SHIFT_PX, MOST_SHIFT_PX])
+
+
+def _has_come_back(
+    contour: Array, picture: Array, expected: Array, past: list[tuple[Array, Array]]
+) -> bool:
+    """Whether the table once looked just so. A hand of the table's colour can be learnt over it."""
+    inside = _samples_of(contour, picture)
     now = picture.reshape(-1, 3)[inside]
     allowed = FAMILIAR * np.abs(now - expected.reshape(-1, 3)[inside]).sum()
     return any(

@@ -13,6 +13,7 @@ import numpy as np
 from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, log_edges
 from ttt_pi.vision.hands.knock import after_knock
 from ttt_pi.vision.hands.overhead import Mask
+from ttt_pi.vision.hands.resting_shadow import resting_shadow
 from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, BORDER_PX, Zones, rim_of
 from ttt_pi.vision.pyramid import Array
 
@@ -85,7 +86,10 @@ def _compare(
     now -= _flicker(now - before)
     change = now - before
     solid, sharpening = _is_no_shadow(change), _sharpening(now, before)
-    edges, shade = sharpening != 0, zones.shade | _cast_shadows(change, solid, zones)
+    resting = resting_shadow(table.picture, ~zones.parked, zones.shadows_px[0], zones.mm_per_px)
+    edges, shade = sharpening != 0, zones.shade | resting.mask
+    if len(zones.shadows_px) > 1:
+        shade |= _cast_shadows(change, solid, zones)
     # Skin of the table's colour has an outline with gaps, which its slight difference fills.
     outlined = (sharpening > 0) & ~(shade | zones.work_area)
     solid |= _joined_to(_stands_out(change, zones.mm_per_px) & ~shade, outlined)
@@ -143,7 +147,7 @@ def _stands_out(change: Array, mm_per_px: float) -> Mask:
 def _cast_shadows(change: Array, solid: Mask, zones: Zones) -> Mask:
     """Where a halted arm's shadow has gone from and come to, under the lamp that fits best."""
     votes = 0
-    for sign, lines_px in zip((1, -1), zones.shadows_px, strict=False):
+    for sign, lines_px in zip((1, -1), zones.shadows_px, strict=True):
         agrees = np.pad(np.where(sign * change[..., 1] > FAINTEST_SHADOW, 1, -1) * ~solid, 1)
         x, y = np.moveaxis(np.clip(lines_px + 1, 0, np.add(solid.shape[::-1], 1)), -1, 0)
         votes += (agrees[y, x] * np.linalg.norm(np.gradient(lines_px, axis=1), axis=-1)).sum(axis=1)

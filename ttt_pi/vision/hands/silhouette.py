@@ -19,8 +19,15 @@ MOST_UNCHANGED_SHARE = 0.25
 POSE_SHARE_MARGIN = 0.15  # by which a pose may fit worse than the best one does
 FAILURES_TO_RULE_OUT = 2  # lamps stay put, so a hand cannot bring one back
 
-_SQUARE = np.array(list(product(range(-7, 8), repeat=2))) * SLANT_STEP
-SLANTS = _SQUARE[np.linalg.norm(_SQUARE, axis=1) <= STEEPEST_SLANT]
+
+def _slants(step: float) -> Points:
+    steps = int(STEEPEST_SLANT / step)
+    square = np.array(list(product(range(-steps, steps + 1), repeat=2))) * step
+    return np.asarray(square[np.linalg.norm(square, axis=1) <= STEEPEST_SLANT])
+
+
+SLANTS = _slants(SLANT_STEP)
+FINE_SLANTS = _slants(SLANT_STEP / 2)  # to pick one lamp, a line must fall within a link's shadow
 
 
 class Silhouette:

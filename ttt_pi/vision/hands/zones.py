@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ttt_pi.vision.hands.overhead import Mask, Points, Viewpoint
-from ttt_pi.vision.hands.silhouette import SLANTS, STEEPEST_SLANT, along, shadows_of
+from ttt_pi.vision.hands.resting_shadow import LINK_RADIUS_MM
+from ttt_pi.vision.hands.silhouette import FINE_SLANTS, STEEPEST_SLANT, along, shadows_of
 from ttt_pi.vision.pyramid import Array
 
 FAR_MM = 70.0  # from the work area
@@ -28,8 +29,9 @@ class Zones:
     work_area: Mask
     far: Mask
     arm: Mask
+    parked: Mask  # the parked arm's own width, with no allowance
     shade: Mask  # where the arm's shadow could fall, away from the person's side
-    # If the arm lies in a known pose: its shadow at the park, and now, for each place of the lamp.
+    # For each place of the lamp: the arm's shadow at the park, and now if its pose is known.
     shadows_px: Sequence[Array]
 
 
@@ -49,7 +51,7 @@ def zones_of(
     """
     ruler_px = camera.to_pixels([(0, 0, HAND_HEIGHT_MM), (1, 0, HAND_HEIGHT_MM)])
     mm_per_px = 2**level / math.dist(*ruler_px)
-    work_area, near, arm, shade = np.zeros((4, *picture.shape[:2]), np.uint8)
+    work_area, near, arm, parked, shade = np.zeros((5, *picture.shape[:2]), np.uint8)
 
     def pixels(points_mm: ArrayLike) -> Array:
         return np.asarray(np.rint(camera.to_pixels(points_mm) / 2**level), np.int32)
@@ -65,6 +67,7 @@ def zones_of(
     for link in map(np.array, pairwise(parked_mm)):
         enlargement = eye_mm / max(eye_mm - link[:, 2].max(), eye_mm / 2)
         draw(arm, link, (arm_radius_mm + SHORT_OF_PARK_MM) * enlargement)
+        draw(parked, link, LINK_RADIUS_MM * enlargement)
     for pose_mm in lying_mm:
         end_mm = flag_radius_mm or arm_radius_mm
         draw(arm, pose_mm, end_mm)
@@ -78,10 +81,12 @@ def zones_of(
     persons_side_mm = _rectangle(np.array([width_mm, depth_mm / 2])) - (0, depth_mm / 2, 0)
     cv2.fillPoly(shade, [pixels(persons_side_mm)], (0,))
     far = (near == 0) | rim_of(picture.shape, BORDER_PX)
-    known_mm = (parked_mm, *lying_mm) if len(lying_mm) == 1 else ()
-    shadows_mm = (shadows_of(along(pose_mm, axes=3), SLANTS).swapaxes(0, 1) for pose_mm in known_mm)
+    known_mm = (parked_mm, *lying_mm) if len(lying_mm) == 1 else (parked_mm,)
+    shadows_mm = (
+        shadows_of(along(pose_mm, axes=3), FINE_SLANTS).swapaxes(0, 1) for pose_mm in known_mm
+    )
     shadows_px = [pixels(np.dstack([lines_mm, 0 * lines_mm[..., 0]])) for lines_mm in shadows_mm]
-    return Zones(mm_per_px, work_area > 0, far, arm > 0, shade > 0, shadows_px)
+    return Zones(mm_per_px, work_area > 0, far, arm > 0, parked > 0, shade > 0, shadows_px)
 
 
 def _shortened(line_mm: Points, by_mm: float) -> Points:
