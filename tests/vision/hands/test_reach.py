@@ -11,7 +11,7 @@ from ttt_pi.calibration.camera import CameraModel
 from ttt_pi.control.body.table_memory import TABLE_FILE, TableMemory
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.render import Renderer
-from ttt_pi.sim.picture.room import TABLES, Room
+from ttt_pi.sim.picture.room import TABLES, Room, random_room
 from ttt_pi.sim.picture.scene import SKINS, Board, Hand, Limb, Scene, random_stone_board
 from ttt_pi.sim.rig.sheet import A4_SHEET
 from ttt_pi.vision.hands.changes import is_same, thumbnail
@@ -155,3 +155,18 @@ def test_a_halted_arms_shadow_on_the_persons_side_is_no_hand_and_hides_none(lamp
     desk.zones = zones_of(desk.table.picture, 2, camera, (105, 76), PARKED, [lying])
     assert not compare(desk.picture(arm), desk.table, desk.zones, False).hands.any()
     assert all(desk.sees_hand(arm, tip_mm=(-30, -40), skin=skin) for skin in SKINS)
+
+
+@pytest.mark.parametrize("seed", [4, 34, 46])
+def test_fine_print_is_still_table_after_a_knock(seed):
+    rng, desk = np.random.default_rng(seed), Desk(optics=(optics := Optics((0, 0, 300))))
+    room = replace(random_room(rng), clutter=14, clear_mm=(110, 80))
+    desk.renderer = Renderer(optics, room, seed=seed)
+    exposure = desk.renderer.meter(Scene(Board()))[0]
+    table = ClearTable(desk.picture(exposure=exposure))
+    aim_mm, roll_deg = tuple(rng.uniform(-5, 5, 2)), rng.uniform(-2, 2)
+    desk.renderer.knock(replace(optics, aim_mm=aim_mm, roll_deg=roll_deg))
+    for _ in range(2):
+        found = compare(desk.picture(exposure=exposure), table, desk.zones, False)
+        table = found.table
+    assert not found.outsiders.any()

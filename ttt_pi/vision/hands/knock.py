@@ -5,6 +5,7 @@ follow. So every turn and shift is tried. `steadier.py` is quicker, and serves d
 """
 
 from contextlib import suppress
+from functools import partial
 
 import cv2
 import numpy as np
@@ -39,8 +40,9 @@ def after_knock(before: Array, now: Array, is_table: Mask) -> tuple[Array, Mask]
             motion = refined
     if _gap_px(motion, np.eye(2, 3), size) < AGREEMENT_PX:
         return None
-    moved = cv2.warpAffine(before, motion, size, borderMode=cv2.BORDER_REPLICATE)
-    return moved, cv2.warpAffine(np.ones_like(mask), motion, size, flags=cv2.INTER_NEAREST) == 0
+    # Interpolation would blur fine print, which would then seem to have new edges for ever.
+    warp = partial(cv2.warpAffine, M=motion, dsize=size, flags=cv2.INTER_NEAREST)
+    return warp(before, borderMode=cv2.BORDER_REPLICATE), warp(np.ones_like(mask)) == 0
 
 
 def _best_motion(old: Array, new: Array) -> Array:

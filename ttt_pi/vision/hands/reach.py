@@ -155,6 +155,8 @@ def _cast_shadows(change: Array, solid: Mask, zones: Zones) -> Mask:
     if np.max(votes) > 0:
         best_px = [lines_px[np.argmax(votes)].copy() for lines_px in zones.shadows_px]
         cv2.polylines(shadows, best_px, False, (1,), round(ARM_RADIUS_MM / zones.mm_per_px))
+        flag_px = round(zones.flag_radius_mm / zones.mm_per_px)  # a long arm has a large flag
+        cv2.circle(shadows, best_px[-1][0].tolist(), flag_px, (1,), cv2.FILLED)
     return shadows > 0
 
 

@@ -32,7 +32,8 @@ class Zones:
     parked: Mask  # the parked arm's own width, with no allowance
     shade: Mask  # where the arm's shadow could fall, away from the person's side
     # For each place of the lamp: the arm's shadow at the park, and now if its pose is known.
-    shadows_px: Sequence[Array]
+    shadows_px: Sequence[Array]  # each line starts at the flag
+    flag_radius_mm: float
 
 
 def zones_of(
@@ -86,7 +87,8 @@ def zones_of(
         shadows_of(along(pose_mm, axes=3), FINE_SLANTS).swapaxes(0, 1) for pose_mm in known_mm
     )
     shadows_px = [pixels(np.dstack([lines_mm, 0 * lines_mm[..., 0]])) for lines_mm in shadows_mm]
-    return Zones(mm_per_px, work_area > 0, far, arm > 0, parked > 0, shade > 0, shadows_px)
+    masks = work_area > 0, far, arm > 0, parked > 0, shade > 0
+    return Zones(mm_per_px, *masks, shadows_px, flag_radius_mm or 0.0)
 
 
 def _shortened(line_mm: Points, by_mm: float) -> Points:
