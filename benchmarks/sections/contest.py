@@ -20,7 +20,7 @@ ROWS = (
     "--arm six-servo --rigs 4",
     "--config benchmarks/scara-90-130.toml --rigs 4",
 )
-SEED = 3006
+SEED = 3007
 HEADING = (
     "| Options | Calibrated | Rigs with 95/95 | Line touches | Error in mm: 95%, worst "
     "| Move in s: median, worst |\n|---|--:|--:|--:|--:|--:|"

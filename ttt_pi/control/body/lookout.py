@@ -26,6 +26,7 @@ PAUSE_S = 0.06  # with the capture itself, every fourth frame: two tries within 
 POLL_S = 0.01
 ARM_LAG_S = 0.25  # from a pulse to the frame that shows its result
 BEYOND_FLAG_MM = 16.0  # for an arm whose outline is narrow, or has not been measured
+BEYOND_OUTLINE_MM = 5.0  # it is measured on a few poses, and others show more of a side
 BEYOND_ANY_POSE_MM = 35.0  # from the work area
 NARROWEST_BAND_MM = 35.0  # in which a hand can be seen to come
 POSE_GAP_MM, POSES_A_JUMP = 15.0, 12
@@ -140,7 +141,7 @@ def _persons_edge_mm(camera: CameraModel, frame: Frame, area_mm: Floats, arm_mm:
 def _margins(mover: Mover) -> Margins:
     design = mover.planner.model.design
     arm_mm = FLAG_MM / 2 * design.marker_scale + BEYOND_FLAG_MM
-    arm_mm = max(arm_mm, mover.planner.model.fit.outline_mm)
+    arm_mm = max(arm_mm, mover.planner.model.fit.outline_mm + BEYOND_OUTLINE_MM)
     unsure_mm = arm_mm + STRAYING_MM * design.leverage
     layout, is_sure = mover.planner.layout, mover.planner.proven and mover.is_parked
     piece_mm = layout.piece_diameter_mm, layout.piece_height_mm

@@ -74,8 +74,9 @@ def zones_of(
         draw(arm, pose_mm, end_mm)
         draw(arm, _shortened(pose_mm, arm_radius_mm - end_mm), arm_radius_mm)
     for pose_mm in (parked_mm, *lying_mm):
+        aside_mm = arm_radius_mm / 2 + SHORT_OF_PARK_MM * (pose_mm is parked_mm)
         for link in map(np.array, pairwise(pose_mm)):
-            draw(shade, link * (1, 1, 0), arm_radius_mm / 2 + STEEPEST_SLANT * link[:, 2].max())
+            draw(shade, link * (1, 1, 0), aside_mm + STEEPEST_SLANT * link[:, 2].max())
 
     # A tall arm's shadow could fall anywhere, and would excuse every hand of the table's colour.
     width_mm, depth_mm = np.add(work_area_mm, FAR_MM + HAND_HEIGHT_MM)
