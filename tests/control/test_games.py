@@ -11,11 +11,12 @@ from tests.support.paper import CENTRES, LAYOUT, paper_robot
 from ttt_pi.config import Config
 from ttt_pi.control.events import Code
 from ttt_pi.control.orders import PlayGame, ShowBoards
-from ttt_pi.control.table.view import SeenPiece
+from ttt_pi.control.table.view import SeenPiece, TableView
 from ttt_pi.engines.external import ExternalPlayer
 from ttt_pi.game.colour import Colour
 from ttt_pi.game.explain import with_piece
 from ttt_pi.game.rules import Game
+from ttt_pi.motion.layout import Layout
 from ttt_pi.sim.referees import minimax
 
 pytestmark = pytest.mark.simulated
@@ -176,6 +177,12 @@ async def test_a_spare_in_the_column_is_taken_before_a_nearer_stray():
         paper.table.pieces.append(SeenPiece(Colour.BLACK, (-64, 0)))
         await paper.send("go")
         assert paper.table.carried[0].piece.at_mm == (-85, 0)
+
+
+async def test_clutter_far_past_the_end_of_a_column_is_not_numbered_with_the_spares():
+    column = [SeenPiece(Colour.WHITE, (86, y_mm)) for y_mm in (57, 28, 0)]
+    view = TableView("." * 9, (), (SeenPiece(Colour.WHITE, (87, 116)), *column), 0.0, False)
+    assert view.in_line(Colour.WHITE, Layout()) == column
 
 
 async def test_with_no_spare_it_asks_for_one():

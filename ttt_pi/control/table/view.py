@@ -13,6 +13,8 @@ from ttt_pi.words import Message
 
 UNNAMED = "?"
 
+PAST_LAST_PLACE = 1.5  # in pitches: a column that is laid by eye may run over
+
 
 @dataclass(frozen=True)
 class SeenPiece:
@@ -49,7 +51,10 @@ class TableView:
 
     def in_line(self, colour: Colour, layout: Layout) -> list[SeenPiece]:
         """The spares in their column or tray. Any other is a stray, or a trick of the light."""
-        spares = self.spares(colour)
+        rows_mm = [y for _, y in layout.spare_places(colour)]
+        beyond_mm = PAST_LAST_PLACE * layout.spare_pitch_mm
+        low_mm, high_mm = min(rows_mm) - beyond_mm, max(rows_mm) + beyond_mm
+        spares = [spare for spare in self.spares(colour) if low_mm < spare.at_mm[1] < high_mm]
         middle_mm = median_low(spare.at_mm[0] for spare in spares) if spares else 0.0
         reach_mm = (layout.spare_columns - 1) * layout.spare_pitch_mm + layout.piece_diameter_mm / 2
         return [spare for spare in spares if abs(spare.at_mm[0] - middle_mm) < reach_mm]
