@@ -44,6 +44,8 @@ async def record(spec):
         return await pixels(exposure)
 
     class Witness:
+        is_doubtful = False
+
         def __init__(self, before, *settings):
             moves.append(Move(exposures[0], settings))
 

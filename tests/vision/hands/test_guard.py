@@ -108,3 +108,13 @@ def test_a_tall_arm_that_has_hardly_moved_excuses_no_hand_as_its_shadow():
     assert not stage.sees_hand(tall)
     dark = tuple(0.65 * level for level in TABLES["walnut"])
     assert stage.sees_hand(tall, hands=(Hand((-70, -62, 8), -80, dark),))
+
+
+def test_the_first_sign_of_a_fingertip_asks_for_another_look():
+    stage = Stage(Room(table=TABLES["walnut"]))
+    arms_mm = np.array([PARKED])
+    assert not stage.guard.sees_hand(stage.frame(PARKED), arms_mm)
+    assert not stage.guard.is_doubtful
+    fingertip = stage.frame(PARKED, hands=(Hand((0, -125, 8), -80, SKINS[0]),))
+    assert not stage.guard.sees_hand(fingertip, arms_mm)
+    assert stage.guard.is_doubtful

@@ -68,12 +68,12 @@ class Lookout:
 
     async def watch(self, pause_s: float) -> None:
         feed = self._feed
-        await in_background(self._guard)
+        guard = await in_background(self._guard)
         while True:
             # Frames taken to find the flag serve here too, so that neither keeps the other waiting.
             while feed.last_frame is self._judged or feed.last_frame is None:
                 early_s = feed.last_frame_at_s + pause_s - self._clock()
-                if feed.is_busy or early_s > 0:
+                if feed.is_busy or (early_s > 0 and not guard.is_doubtful):
                     await asyncio.sleep(POLL_S)
                 else:
                     await feed.measure(lambda frame: None)

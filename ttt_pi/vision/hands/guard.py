@@ -100,6 +100,7 @@ class HandGuard:
         self._persons_edge = edge & (table.y_mm < -np.asarray(work_area_mm)[1])
         self._arms_side = (table.y_mm > 0) | (edge & ~self._persons_edge)
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
+        self.is_doubtful = False  # something showed on the person's side, but too little to tell
         self._resting = self._shadow_before(arm_before_mm)
         self._steadier = Steadier(self._before, self._watched.copy())
         self._silhouette = Silhouette(table, arm_before_mm, margins.arm_mm, margins.limp_arm_mm)
@@ -118,6 +119,7 @@ class HandGuard:
         tool_path_mm = arms_mm[:, -2, :2].repeat(2, axis=0)  # a line needs two ends
         self._strip &= ~self._map.around(tool_path_mm[None], self._margins.piece_reach_mm)
         foreign, shaded = self._foreign(frame, arms_mm)
+        self.is_doubtful = bool(np.any(foreign & self._strip & ~self._arms_side))
         joined = grown(foreign, HALF_FINGER_GAP_MM)
         count, labels = cv2.connectedComponents(joined.astype(np.uint8))
 

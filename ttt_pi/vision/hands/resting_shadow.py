@@ -14,8 +14,8 @@ from ttt_pi.vision.hands.overhead import Mask
 from ttt_pi.vision.pyramid import Array
 
 BESIDE_MM = 35.0  # from the middle of a shadow to the lit table
+FAINTEST = 0.03  # a logarithm of the ratio between the two
 LINK_RADIUS_MM = 20.0  # a dark link is a dark line too, and must be left out
-FAINTEST = 0.06  # a logarithm of the ratio between the two
 
 
 class RestingShadow(NamedTuple):
