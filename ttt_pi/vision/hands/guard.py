@@ -22,7 +22,7 @@ from ttt_pi.vision.hands.silhouette import (
     FINE_SLANTS,
     STEEPEST_SLANT,
     Silhouette,
-    along,
+    shadow_lines,
     shadows_of,
 )
 from ttt_pi.vision.hands.steadier import Steadier
@@ -149,7 +149,8 @@ class HandGuard:
         is_shadow = is_shade(most - least, green) & np.where(green < 0, shaded, was_shaded)
         stands_out = size > self._least_change + noise / 2
         is_entering = self._from_persons_side(stands_out & self._map.in_view)
-        is_shadow &= ~is_entering | self._known_shadows(arms_mm)
+        if is_entering.any():  # which is rare, and this runs on every frame of a move
+            is_shadow &= ~is_entering | self._known_shadows(arms_mm)
         unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour shows only as an outline.
@@ -167,15 +168,15 @@ class HandGuard:
 
     def _shadow_before(self, arm_mm: Points) -> RestingShadow:
         is_table = self._map.in_view & ~self._covered([arm_mm], LINK_RADIUS_MM)
-        lines_mm = shadows_of(along(arm_mm, axes=3), FINE_SLANTS).swapaxes(0, 1)
-        return resting_shadow(self._before, is_table, self._map.cells(lines_mm), CELL_MM)
+        lines_px = self._map.cells(shadow_lines(arm_mm))
+        return resting_shadow(self._before, is_table, lines_px, CELL_MM)
 
     def _known_shadows(self, arms_mm: Points) -> Mask:
         """Those that the lamp casts, if the picture from before the move showed where it is."""
         mask, lamp = self._resting
         if lamp is None:
             return mask
-        lines_mm = arms_mm[..., :2] + arms_mm[..., 2:] * FINE_SLANTS[lamp]
+        lines_mm = np.array([shadows_of(arm, FINE_SLANTS[[lamp]])[:, 0] for arm in arms_mm])
         return mask | self._map.around(lines_mm, BESIDE_MM)
 
     def _change(self, frame: Frame) -> Levels:

@@ -95,6 +95,11 @@ def shadows_of(points_mm: Points, slants: Points) -> Points:
     return points_mm[:, None, :2] + points_mm[:, None, 2:] * slants
 
 
+def shadow_lines(arm_mm: Points) -> Points:
+    """The middle of its shadow, from the flag back, for each of the fine slants."""
+    return shadows_of(along(arm_mm, axes=3), FINE_SLANTS).swapaxes(0, 1)
+
+
 def along(line_mm: Points, axes: int) -> Points:
     """Points that are evenly spaced in three axes, or in two as seen from above."""
     links_mm = np.linalg.norm(np.diff(line_mm[:, :axes], axis=0), axis=1)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ttt_pi.vision.hands.overhead import Mask, Points, Viewpoint
 from ttt_pi.vision.hands.resting_shadow import LINK_RADIUS_MM
-from ttt_pi.vision.hands.silhouette import FINE_SLANTS, STEEPEST_SLANT, along, shadows_of
+from ttt_pi.vision.hands.silhouette import STEEPEST_SLANT, shadow_lines
 from ttt_pi.vision.pyramid import Array
 
 FAR_MM = 70.0  # from the work area
@@ -84,9 +84,7 @@ def zones_of(
     cv2.fillPoly(shade, [pixels(persons_side_mm)], (0,))
     far = (near == 0) | rim_of(picture.shape, BORDER_PX)
     known_mm = (parked_mm, *lying_mm) if len(lying_mm) == 1 else (parked_mm,)
-    shadows_mm = (
-        shadows_of(along(pose_mm, axes=3), FINE_SLANTS).swapaxes(0, 1) for pose_mm in known_mm
-    )
+    shadows_mm = map(shadow_lines, known_mm)
     shadows_px = [pixels(np.dstack([lines_mm, 0 * lines_mm[..., 0]])) for lines_mm in shadows_mm]
     masks = work_area > 0, far, arm > 0, parked > 0, shade > 0
     return Zones(mm_per_px, *masks, shadows_px, flag_radius_mm or 0.0)
