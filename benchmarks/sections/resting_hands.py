@@ -23,11 +23,14 @@ ROWS = {
     "hand": "A hand in the work area, at boot: missed",
     "knocked_hand": "The same, after a knock to the camera: missed",
     "halted_hand": "The same, beside an arm that was halted over the table: missed",
+    "matching_hand": "A hand of the table's own colour: missed",
+    "plain_hand": "The same, on a table with no texture: missed",
     "halted": "That arm alone, with its shadow: false alarm",
     "left": "A hand that was in the clear picture has left: false alarm",
     "knock": "The camera was knocked by up to 5 mm and 2°: false alarm",
     "new_game": "The same, and the pieces have been moved: false alarm",
     "lamp": "Another lamp, from another side: false alarm",
+    "plain_lamp": "The same, on a table with no texture: false alarm",
     "board": "The board was turned by 45° and slid: false alarm",
 }
 
@@ -78,6 +81,16 @@ async def try_rig(spec):
         "knock": photo(after_knock),
         "lamp": photo(Renderer(optics, replace(renderer.room, **lamp), rig.picture_seed)),
     }
+    plain_room = replace(renderer.room, grain=0.0)
+    plain = Renderer(optics, plain_room, rig.picture_seed)
+    clear_plain = photo(plain)
+    relit = photo(Renderer(optics, replace(plain_room, **lamp), rig.picture_seed))
+    wrong.append(("plain_lamp", not is_clear(relit, clear_plain)))
+    for _ in SKINS:
+        wrong += [
+            ("matching_hand", is_clear(with_hand(renderer.room.table), clear)),
+            ("plain_hand", is_clear(with_hand(renderer.room.table, plain), clear_plain)),
+        ]
     table.board = replace(table.board, angle_deg=45, centre_mm=(5, -10))
     frames["board"] = photo()
     for cell, piece in enumerate(table.pieces[1:]):

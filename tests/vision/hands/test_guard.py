@@ -118,3 +118,12 @@ def test_the_first_sign_of_a_fingertip_asks_for_another_look():
     fingertip = stage.frame(PARKED, hands=(Hand((0, -125, 8), -80, SKINS[0]),))
     assert not stage.guard.sees_hand(fingertip, arms_mm)
     assert stage.guard.is_doubtful
+
+
+@pytest.mark.parametrize("grain", [0, 0.05])
+def test_a_hand_of_the_tables_colour_shows_where_the_arms_shadow_might_be(grain):
+    room = replace(DEEP_SHADOWS, grain=grain, shadow_depth=0.05)  # too faint to place the lamp
+    stage = Stage(room)
+    assert not stage.sees_hand(REACHING)
+    for x_mm in (-45, -30, -15):
+        assert stage.sees_hand(REACHING, hands=(Hand((x_mm, -65, 8), -90, room.table),)), x_mm

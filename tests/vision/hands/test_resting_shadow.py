@@ -24,9 +24,13 @@ PARKED = np.array(
 SHIFTED = PARKED + np.outer(237 - PARKED[:, 1], (0.06, 0, 0))  # a turn of 3° at the base
 
 
-def photo(lamp_deg, arm, skin=None):
+def photo(lamp_deg, grain, arm, skin=None):
     room = Room(
-        table=TABLES["pine"], light_from_deg=lamp_deg, light_elevation_deg=48, shadow_depth=0.5
+        table=TABLES["pine"],
+        light_from_deg=lamp_deg,
+        light_elevation_deg=48,
+        shadow_depth=0.5,
+        grain=grain,
     )
     links = tuple(Limb(*map(tuple, ends), 24, (0.1, 0.25, 0.55)) for ends in pairwise(arm))
     hands = (Hand((-40, -40, 8), -100, skin),) if skin else ()
@@ -34,12 +38,13 @@ def photo(lamp_deg, arm, skin=None):
 
 
 @pytest.mark.parametrize("lamp_deg", [80, 95, 110])
-def test_its_shifting_is_no_hand_and_hides_none(lamp_deg):
-    before = photo(lamp_deg, PARKED)
+@pytest.mark.parametrize("grain", [0, 0.03])
+def test_its_shifting_is_no_hand_and_hides_none(lamp_deg, grain):
+    before = photo(lamp_deg, grain, PARKED)
     clear = thumbnail(Pyramid(before))[0]
     zones = zones_of(clear, 2, CAMERA, WORK_AREA_MM, PARKED, [])
     for skin in (None, *SKINS):
-        frame = photo(lamp_deg, SHIFTED, skin)
+        frame = photo(lamp_deg, grain, SHIFTED, skin)
         found = compare(thumbnail(Pyramid(frame))[0], ClearTable(clear), zones, False)
         guard = HandGuard(before, PARKED, CAMERA, WORK_AREA_MM, Margins(30, 60))
         assert (found.hands.any(), guard.sees_hand(frame, SHIFTED[None])) == (bool(skin),) * 2

@@ -12,7 +12,7 @@ from ttt_pi.motion.model import ArmModel
 from ttt_pi.motion.planner import Planner
 from ttt_pi.vision.hands import reach
 from ttt_pi.vision.hands.changes import can_be_judged, is_same, outlines_px, thumbnail
-from ttt_pi.vision.hands.grain import is_drowned
+from ttt_pi.vision.hands.noise import is_drowned
 from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, zones_of
 from ttt_pi.vision.markers import FLAG_MM, find_flag
 from ttt_pi.vision.pyramid import Array, Pyramid

@@ -10,7 +10,13 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, log_edges
+from ttt_pi.vision.hands.changes import (
+    BLACK_LEVEL,
+    NEIGHBOURS,
+    WHITE_LEVEL,
+    gain_between,
+    log_edges,
+)
 from ttt_pi.vision.hands.overhead import CELL_MM, Mask, Overhead, Points, Viewpoint, grown
 from ttt_pi.vision.hands.resting_shadow import (
     BESIDE_MM,
@@ -26,6 +32,7 @@ from ttt_pi.vision.hands.silhouette import (
     shadows_of,
 )
 from ttt_pi.vision.hands.steadier import Steadier
+from ttt_pi.vision.hands.texture import compare_texture
 from ttt_pi.vision.pyramid import Array
 from ttt_pi.vision.reading import Frame
 
@@ -35,6 +42,8 @@ LEAST_EDGE = 0.06
 EDGE_OVER_NOISE = 2.0
 DEEPEST_SHADOW = 0.65
 MOST_SHADOW_TINT = 0.1
+SHARP = 0.75  # of a step lies between neighbours. The edge of a tall arm's shadow is softer
+WHOLE_STEP, FINGER = np.ones((7, 7), np.uint8), np.ones((5, 5), np.uint8)
 
 STRIP_MM = 70.0
 ZONE_MARGIN_MM = 25.0  # a hand this near the work area is in the way
@@ -78,6 +87,10 @@ def change_between(now: Levels, before: Levels, in_view: Mask) -> Levels:
 def is_shade(tint: Array, green: Array) -> Mask:
     """A shadow, coming or going, changes brightness but not colour."""
     return np.asarray((tint < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW))
+
+
+def _opened(mask: Mask, brush: Array) -> Mask:
+    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, brush) > 0)
 
 
 class HandGuard:
@@ -135,7 +148,8 @@ class HandGuard:
 
     def _foreign(self, frame: Frame, arms_mm: Points) -> tuple[Mask, Mask]:
         """What is neither the arm nor its shadow, and where that shadow may be."""
-        change = self._change(frame)
+        now = self._steadier.steadied(self._map.picture(frame))
+        change = change_between(now, self._before, self._map.in_view)
         blue, green, red = cv2.split(change)
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
         size = np.maximum(most, -least)
@@ -146,17 +160,23 @@ class HandGuard:
         shaded, was_shaded = self._silhouette.shadows(has_changed, arms_mm)
         watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
 
-        is_shadow = is_shade(most - least, green) & np.where(green < 0, shaded, was_shaded)
+        texture = compare_texture(now, self._before * gain_between(now, self._before), watched)
+        crossed = self._strip & ~self._arms_side  # by every hand
+
         stands_out = size > self._least_change + noise / 2
+        may_be_shadow = np.where(green < 0, shaded, was_shaded)
         is_entering = self._from_persons_side(stands_out & self._map.in_view)
         if is_entering.any():  # which is rare, and this runs on every frame of a move
-            is_shadow &= ~is_entering | self._known_shadows(arms_mm)
-        unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
-        solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
-        # Skin of the table's own colour shows only as an outline.
+            may_be_shadow &= ~is_entering | self._known_shadows(arms_mm)
+        is_shadow = is_shade(most - least, green) & (may_be_shadow | texture.shows)
+        solid = _opened(stands_out & watched & ~is_shadow, np.ones((2, 2), np.uint8))
+        # Skin of the table's own colour only hides its texture, and shows as an outline.
+        solid |= _opened(texture.hidden, FINGER) & crossed & watched
         is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges
+        is_sharp = edges > SHARP * cv2.morphologyEx(green, cv2.MORPH_GRADIENT, WHOLE_STEP)
         outline = is_edge & self._strip & ~(shaded | was_shaded)
-        return solid | (outline & watched), shaded
+        sharp = is_edge & is_sharp & crossed & watched & ~texture.shows
+        return solid | (outline & watched) | (sharp & self._from_persons_side(sharp)), shaded
 
     def _from_persons_side(self, changed: Mask) -> Mask:
         """The changes that run in from there alone. The arm's shadow begins at the arm's base."""
@@ -178,10 +198,6 @@ class HandGuard:
             return mask
         lines_mm = np.array([shadows_of(arm, FINE_SLANTS[[lamp]])[:, 0] for arm in arms_mm])
         return mask | self._map.around(lines_mm, BESIDE_MM)
-
-    def _change(self, frame: Frame) -> Levels:
-        now = self._steadier.steadied(self._map.picture(frame))
-        return change_between(now, self._before, self._map.in_view)
 
     def _covered(self, arms_mm: ArrayLike, radius_mm: float) -> Mask:
         table, points_mm = self._map, np.asarray(arms_mm)

@@ -11,24 +11,29 @@ import cv2
 import numpy as np
 
 from ttt_pi.vision.hands.changes import BLACK_LEVEL, NEIGHBOURS, WHITE_LEVEL, log_edges
+from ttt_pi.vision.hands.contrast import (
+    LEAST_TINT,
+    flicker,
+    is_no_shadow,
+    new_edges,
+    stands_out,
+    table_gain,
+    tint,
+)
+from ttt_pi.vision.hands.departure import has_left
 from ttt_pi.vision.hands.knock import after_knock
 from ttt_pi.vision.hands.overhead import Mask
 from ttt_pi.vision.hands.resting_shadow import resting_shadow
+from ttt_pi.vision.hands.texture import compare_texture
 from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, BORDER_PX, Zones, rim_of
 from ttt_pi.vision.pyramid import Array
 
-# These are logarithms of a pixel's ratio to what it was.
-LEAST_TINT, SHADOW_TINT, DEEPEST_SHADOW = 0.07, 0.25, 0.8
-LEAST_EDGE, EDGE_OVER_NOISE = 0.035, 2.0
-MOST_FLICKER, FAINTEST_SHADOW = 0.1, 0.04
-LEFT_ODDS = 2.0  # of old edges to new ones, round a thing that has left. A close call is a hand
-
+FAINTEST_SHADOW = 0.04  # a logarithm of a pixel's ratio to what it was
+LEAST_SEEN = 0.5  # of the table's texture. With less, a knock is looked for
 GAP_MM = 14.0  # narrower gaps in a change are closed
-FOREARM_MM, WIDEST_HAND_MM = 70.0, 90.0
+FOREARM_MM = 70.0
 LEAST_HAND_MM2 = 250.0
 PRINTED_EDGE = 0.2  # of a line or a dot
-MARGIN_SHARE = 0.1  # of the picture's height: this rim shows the table, whatever game is on it
-MOST_PAPER = 0.9  # of that rim. With more, the table itself has the colour of paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,19 +47,24 @@ class Comparison:
     hands: Mask
     outsiders: Mask  # all that has come in from outside, even if it stops short of the work area
     table: ClearTable  # brought up to date where that is safe
-    is_disturbed: bool  # something has come or gone outside, or else the camera was knocked
+    has_things: bool  # something has come or gone outside, or else the camera was knocked
+    seen_share: float  # of the table's texture. A knock puts it out of line
 
 
 def compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> Comparison:
     """With `on_sheet`, a white sheet may have been laid that leaves the picture as an arm does."""
     found = _compare(picture, table, zones, on_sheet)
     is_table = ~(zones.arm | zones.work_area)
-    if not found.is_disturbed or not (knock := after_knock(table.picture, picture, is_table)):
+    is_disturbed = found.has_things or found.seen_share < LEAST_SEEN
+    if not is_disturbed or not (knock := after_knock(table.picture, picture, is_table)):
         return found
     moved, unseen = knock
     far = zones.far | (cv2.dilate(unseen.view(np.uint8), NEIGHBOURS, iterations=BORDER_PX) > 0)
     zones = replace(zones, far=far)
+    unmoved = found
     found = _compare(picture, replace(table, picture=moved), zones, on_sheet, unseen)
+    if found.seen_share < unmoved.seen_share and not unmoved.outsiders.any():
+        return unmoved  # the search was misled
     if found.hands.any():  # which may have misled the search, so the old picture is kept
         return replace(found, table=replace(found.table, picture=table.picture))
     return found
@@ -72,8 +82,8 @@ def _compare(
     paper = np.zeros_like(zones.far)
     if on_sheet or table.shows_sheet:
         levels = np.log((picture if on_sheet else table.picture) + BLACK_LEVEL)
-        paper = _tint(levels - np.median(levels[zones.work_area], axis=0)) < LEAST_TINT
-    gain = _gain(picture, table.picture, paper)
+        paper = tint(levels - np.median(levels[zones.work_area], axis=0)) < LEAST_TINT
+    gain = table_gain(picture, table.picture, paper)
     expected = (table.picture * gain).astype(np.float32)
     ceiling = WHITE_LEVEL * np.minimum(gain, 1)
     now, before = (
@@ -83,16 +93,21 @@ def _compare(
     if unseen is not None:  # steadying leaves a pixel over, so what lay next door is not new
         before = np.clip(now, cv2.erode(before, NEIGHBOURS), cv2.dilate(before, NEIGHBOURS))
         before[unseen] = now[unseen]
-    now -= _flicker(now - before)
+    now -= flicker(now - before)
     change = now - before
-    solid, sharpening = _is_no_shadow(change), _sharpening(now, before)
+    solid, sharpening = is_no_shadow(change), new_edges(now, before)
     resting = resting_shadow(table.picture, ~zones.parked, zones.shadows_px[0], zones.mm_per_px)
     edges, shade = sharpening != 0, zones.shade | resting.mask
     if len(zones.shadows_px) > 1:
         shade |= _cast_shadows(change, solid, zones)
     # Skin of the table's colour has an outline with gaps, which its slight difference fills.
     outlined = (sharpening > 0) & ~(shade | zones.work_area)
-    solid |= _joined_to(_stands_out(change, zones.mm_per_px) & ~shade, outlined)
+    solid |= _joined_to(stands_out(change, zones.mm_per_px) & ~shade, outlined)
+    is_table = ~(zones.arm | zones.work_area)
+    texture = compare_texture(picture, expected, is_table)
+    solid |= morphed(texture.hidden, cv2.MORPH_OPEN, GAP_MM)
+    lines = texture.new_lines & is_table & ~shade
+    edges |= lines & _joined_to(morphed(lines, cv2.MORPH_DILATE, GAP_MM / 2), solid)
     changed = morphed(solid | edges, cv2.MORPH_CLOSE, GAP_MM)
     unexplained = morphed(solid | (edges & ~shade), cv2.MORPH_CLOSE, GAP_MM) & ~zones.arm
     unexplained &= ~morphed(paper, cv2.MORPH_DILATE, GAP_MM)
@@ -101,47 +116,27 @@ def _compare(
     outside = np.where(zones.work_area | rim_of(solid.shape, BORDER_PX), 0, sharpening)
     least_px = LEAST_HAND_MM2 / zones.mm_per_px**2
     things = [part for part in _parts(_joined_to(unexplained, zones.far)) if part.sum() > least_px]
+    covered = ~(morphed(texture.shows, cv2.MORPH_DILATE, GAP_MM) | zones.work_area)
     for thing in things:
-        if on_sheet or not _has_left(thing, outside):
+        if (thing & covered).sum() <= least_px:  # only the light has changed
+            continue
+        if on_sheet or not has_left(thing, outside, now, before, is_table):
             outsiders |= thing
     # The rest of a hand may be under the arm, or in its shadow.
     hands = _joined_to(outsiders, ~zones.far) & _joined_to(changed, zones.work_area)
 
+    signs = bool(things), float(np.mean(texture.shows[is_table]))
     is_about_sheet = on_sheet or table.shows_sheet
     is_as_before = is_about_sheet and _same_print(picture, table.picture, zones)
     if on_sheet or hands.any():
         shows_sheet = table.shows_sheet or is_as_before
-        return Comparison(hands, outsiders, replace(table, shows_sheet=shows_sheet), bool(things))
+        return Comparison(hands, outsiders, replace(table, shows_sheet=shows_sheet), *signs)
     # Skin of the table's colour shows only as two edges, so what lies between is not learnt either.
     unlearnt = morphed(
         morphed(outsiders, cv2.MORPH_CLOSE, FOREARM_MM), cv2.MORPH_DILATE, 2 * GAP_MM
     )
     learnt = np.where(unlearnt[..., None], expected, picture)
-    return Comparison(hands, outsiders, ClearTable(learnt, is_as_before), bool(things))
-
-
-def _gain(picture: Array, clear: Array, paper: Mask) -> Array:
-    """How much brighter the table has become, judged where no sheet has come or gone."""
-    margin = rim_of(picture.shape, round(MARGIN_SHARE * len(picture)))
-    if np.mean(paper[margin]) < MOST_PAPER:
-        margin &= ~paper
-    return np.asarray(np.median(((picture[margin] + 1) / (clear[margin] + 1))[::3], axis=0))
-
-
-def _flicker(change: Array) -> Array:
-    """Mains light and a rolling shutter make whole rows a little lighter or darker."""
-    green = change[..., 1]
-    is_slight = abs(green) < MOST_FLICKER
-    rows = (green * is_slight).sum(axis=1) / np.maximum(is_slight.sum(axis=1), green.shape[1] / 4)
-    return np.asarray(cv2.blur(rows.astype(np.float32), (1, 3)).reshape(-1, 1, 1))
-
-
-def _stands_out(change: Array, mm_per_px: float) -> Mask:
-    """Bands no wider than a hand that have changed unlike both their sides, as light does not."""
-    levels = cv2.convertScaleAbs(np.clip(change + 1, 0, 2), alpha=127.5)
-    around = cv2.medianBlur(levels, round(2 * WIDEST_HAND_MM / mm_per_px) | 1)
-    unlike = cv2.absdiff(levels, around).max(axis=-1) > 127.5 * LEAST_TINT
-    return np.asarray(cv2.morphologyEx(unlike.astype(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS) > 0)
+    return Comparison(hands, outsiders, ClearTable(learnt, is_as_before), *signs)
 
 
 def _cast_shadows(change: Array, solid: Mask, zones: Zones) -> Mask:
@@ -167,39 +162,6 @@ def _same_print(one: Array, other: Array, zones: Zones) -> bool:
         (log_edges(np.log(each + BLACK_LEVEL)) > PRINTED_EDGE) & inside for each in (one, other)
     )
     return bool((first & second).sum() > (first ^ second).sum())
-
-
-def _has_left(thing: Mask, sharpening: Array) -> bool:
-    """The outline of a change is an edge in the picture that holds the thing, and not the other."""
-    contours, _ = cv2.findContours(thing.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-    x, y = np.asarray(contours[0], int).reshape(-1, 2).T
-    edges = sharpening[y, x]
-    return bool((edges < 0).sum() > LEFT_ODDS * (edges > 0).sum())
-
-
-def _is_no_shadow(change: Array) -> Mask:
-    """A shadow is lit by other light than the lamp's: the deeper it is, the more it is tinted."""
-    depth = abs(change[..., 1])
-    unlike = (depth > DEEPEST_SHADOW) | (_tint(change) > LEAST_TINT + SHADOW_TINT * depth)
-    return np.asarray(cv2.morphologyEx(unlike.astype(np.uint8), cv2.MORPH_OPEN, NEIGHBOURS) > 0)
-
-
-def _tint(change: Array) -> Array:
-    blue, green, red = cv2.split(change)
-    return np.asarray(cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red))
-
-
-def _sharpening(now: Array, before: Array) -> Array:
-    """The strength of the edges that have come, and below zero, of those that have gone."""
-    of_change, of_now, of_before = map(log_edges, (now - before, now, before))
-    darkest = np.exp(np.minimum(now, before).min(axis=-1))  # the darker, the noisier
-    noise = np.median((of_change * darkest)[::3, ::3]) / darkest
-    least = np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise)
-    # A camera that trembles moves every edge a little.
-    came = of_now > cv2.dilate(of_before, NEIGHBOURS)
-    went = of_before > cv2.dilate(of_now, NEIGHBOURS)
-    is_edge = of_change > least + np.minimum(of_now, of_before) / 2
-    return np.where(is_edge & (came | went), of_now - of_before, 0)
 
 
 def _parts(mask: Mask) -> list[Mask]:

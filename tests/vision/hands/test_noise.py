@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ttt_pi.vision.hands.grain import is_drowned
+from ttt_pi.vision.hands.noise import is_drowned
 
 RNG = np.random.default_rng(0)
 PLAIN = np.full((120, 160, 3), (90, 120, 70), np.float32)

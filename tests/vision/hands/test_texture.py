@@ -1,0 +1,58 @@
+"""Things of the table's very colour, and shadows that look like things."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.hands.test_reach import Desk
+from ttt_pi.sim.picture.optics import Optics
+from ttt_pi.vision.hands.departure import has_left
+from ttt_pi.vision.hands.reach import ClearTable, compare
+from ttt_pi.vision.hands.texture import compare_texture
+
+SHAPE, WALNUT = (120, 160), np.float32([60, 85, 120])
+FOREARM, WITHIN = np.s_[70:, 65:95], np.s_[78:, 73:87]
+
+
+def picture(grain, seed, *, is_covered=False, shade=1.0):
+    levels = 1 + grain * np.random.default_rng(0).normal(size=SHAPE)
+    light = np.ones(SHAPE)
+    light[FOREARM] = shade
+    if is_covered:
+        levels[FOREARM] = 1
+    noise = np.random.default_rng(seed).normal(0, 0.5, (*SHAPE, 3))
+    levels *= cv2.blur(light, (7, 7))
+    return (levels[..., None] * WALNUT + noise).astype(np.float32)
+
+
+def texture_of(grain, **change):
+    return compare_texture(picture(grain, 1, **change), picture(grain, 2), np.ones(SHAPE, bool))
+
+
+def test_a_shadow_keeps_the_texture_and_a_thing_hides_it():
+    shaded, covered = texture_of(0.01, shade=0.7), texture_of(0.01, is_covered=True)
+    assert shaded.shows[WITHIN].mean() > 0.8
+    assert not shaded.hidden.any()
+    assert not covered.shows[WITHIN].any()
+    assert covered.hidden[WITHIN].mean() > 0.8
+
+
+def test_a_plain_table_neither_excuses_nor_accuses():
+    found = texture_of(0, shade=0.7)
+    assert not found.shows.any()
+    assert not found.hidden.any()
+
+
+@pytest.mark.parametrize(("change", "is_hand"), [("is_covered", True), ("shade", False)])
+def test_the_still_check_goes_by_it(change, is_hand):
+    now, zones = picture(0.01, 1, **{change: 0.7}), Desk(optics=Optics()).zones
+    assert compare(now, ClearTable(picture(0.01, 2)), zones, False).hands.any() == is_hand
+
+
+def test_a_hand_that_hides_more_edges_than_it_has_is_not_a_thing_that_has_left():
+    forearm = np.zeros(SHAPE, bool)
+    forearm[FOREARM] = True
+    bare, hand = np.log(picture(0, 1)), np.log(picture(0, 2)) + 0.5 * forearm[..., None]
+    lost_edges = -np.ones(SHAPE)  # as when a cable lay along each side of it
+    assert not has_left(forearm, lost_edges, hand, bare, np.ones(SHAPE, bool))
+    assert has_left(forearm, lost_edges, bare, hand, np.ones(SHAPE, bool))
