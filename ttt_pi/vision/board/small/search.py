@@ -1,7 +1,7 @@
 """Finds the board: tries each proposal, and checks that what fits really is a grid of this size."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from ttt_pi.grid import Grid
 from ttt_pi.vision.arrays import quantile
 from ttt_pi.vision.board.small.fitting import Fit, fit_lattice
 from ttt_pi.vision.board.small.lines import STATIONS_PER_CELL
-from ttt_pi.vision.board.small.proposals import CORNERS, plain_proposals, propose
-from ttt_pi.vision.board.small.surroundings import hangs_off_the_card, in_larger_grid
+from ttt_pi.vision.board.small.proposals import plain_proposals, propose
+from ttt_pi.vision.board.small.surroundings import in_larger_grid
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, Pyramid
 
@@ -25,8 +25,7 @@ COVERED = 0.72  # more is asked of a fit that is not whole, which may be askew a
 # How far each station along a side counts: pieces cover the middle, and seldom the ends.
 UNCROWDED = np.abs(np.linspace(-1, 1, STATIONS_PER_CELL)) + 0.1
 CLEAR_CONTRAST, EVEN_INK = 0.15, 0.55
-OFF_THE_CARD = 0.2  # the merit lost by a fit with a row of cells on the table
-BROKEN = 0.07  # by one that is not whole
+BROKEN = 0.07  # the merit lost by a fit that is not whole
 CUT_OFF, ELSEWHERE = 0.35, 2.5  # and by one partly out of view, to a rival this many cells away
 SAME_GUESS = 0.06  # cells
 STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
@@ -56,25 +55,9 @@ def _search(pyramid: Pyramid, grid: Grid) -> Fit | None:
             search.slide(before)
             if search.has_better_than(GOOD):
                 break
-        if before := search.best:
-            search.consider(_around_best_cell(before), before.lines.light_ink)
-            search.slide(before)
         if search.best and merit(search.best) > (CONVINCING if is_whole(search.best) else COVERED):
             break
     return search.best
-
-
-def _around_best_cell(fit: Fit) -> Iterator[Lattice]:
-    """A fit that crowded pieces have pulled askew is often right in one cell. Start again there."""
-    lattice, centres = fit.lattice, fit.lattice.cell_centres()
-    best = centres[(fit.lines.stations.beside & fit.seen & fit.lines.inked).sum(axis=1).argmax()]
-    pixels = lattice.to_pixels(best + CORNERS)
-    axes = pixels.T @ CORNERS
-    for centre in centres:
-        affine = np.vstack(
-            [np.column_stack([axes, pixels.mean(axis=0) - axes @ centre]), (0, 0, 1)]
-        )
-        yield Lattice.from_pixels(lattice.grid, lattice.size_px, affine)
 
 
 class _Search:
@@ -112,7 +95,6 @@ class _Search:
             fit = fit_lattice(self._pyramid, guess, light_ink)
             if fit is None or (worth := merit(fit)) <= (bar := self._bar(fit)) or not is_grid(fit):
                 continue
-            worth -= OFF_THE_CARD * (worth < SPOTLESS and hangs_off_the_card(self._pyramid, fit))
             worth -= BROKEN * (not is_whole(fit))
             if worth > bar and not in_larger_grid(self._pyramid, fit):
                 self.best, self._best_merit = fit, worth

@@ -1,41 +1,12 @@
-"""Tells a fit to the whole board from one to part of a larger grid, or partly to the table."""
+"""Tells a fit to the whole board from one to part of a larger grid."""
 
 import cv2
 import numpy as np
 
-from ttt_pi.vision.arrays import DARK_FLOOR, MEAN_OF_CHANNELS, grey, norm, quantile
-from ttt_pi.vision.board.small.cards import chroma
+from ttt_pi.vision.arrays import MEAN_OF_CHANNELS
 from ttt_pi.vision.board.small.fitting import Fit
 from ttt_pi.vision.board.small.lines import CELL_PX, STATIONS_PER_CELL, ridges
-from ttt_pi.vision.pyramid import Array, Pyramid
-
-MOST_SHADE = 0.45  # of the lit level, that a shadow takes away
-
-
-def hangs_off_the_card(pyramid: Pyramid, fit: Fit) -> bool:
-    """Whether an outer row or column of cells shows hardly any of the others' paper."""
-    colours, grid = _corner_colours(pyramid, fit), fit.lattice.grid
-    papery = _has_hue_of(colours, quantile(colours.reshape(-1, 3), 0.5, axis=0))
-    shares = papery.mean(axis=1).reshape(grid.rows, grid.columns)
-    sides = (shares[0], shares[-1], shares[:, 0], shares[:, -1])
-    return bool(min(side.mean() for side in sides) < 0.3 * shares.mean())
-
-
-def _corner_colours(pyramid: Pyramid, fit: Fit) -> Array:
-    """By cell, the colours of its four corners, which pieces seldom reach."""
-    corners = fit.cell_centres()[:, None] + 0.32 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-    return pyramid.sample(fit.lattice.to_pixels(corners), fit.lattice.pitch_px / 20)
-
-
-def _has_hue_of(colours: Array, paper: Array) -> Array:
-    """Shadow scales a colour and sheen washes it towards grey. Neither changes its hue."""
-    seen, own = chroma(colours), chroma(paper)
-    saturation = float(norm(own))
-    kept = np.clip(grey(seen * own) / (saturation**2 + 1e-4), 0.35, 1.3)
-    # A shadow is lit by other light than the lamp's, so the deeper it is, the more it is tinted.
-    shade = np.maximum(1 - (grey(colours) + DARK_FLOOR) / (grey(paper) + DARK_FLOOR), 0)
-    allowed = 0.06 + 0.14 * saturation + 0.2 * np.minimum(shade, MOST_SHADE)
-    return np.asarray(norm(seen - kept[..., None] * own) < allowed)
+from ttt_pi.vision.pyramid import Pyramid
 
 
 def in_larger_grid(pyramid: Pyramid, fit: Fit) -> bool:
