@@ -6,19 +6,17 @@ import numpy as np
 from ttt_pi.vision.arrays import DARK_FLOOR, quantile
 from ttt_pi.vision.piece_set import DARK_INK, HUES_DEG, RED_INK, PieceSet
 from ttt_pi.vision.pieces.network import DISC_KINDS, ON_BOARD, Kind
-from ttt_pi.vision.pieces.survey import FAINTEST, Survey
+from ttt_pi.vision.pieces.survey import Survey
 from ttt_pi.vision.pyramid import Array
 
 NAMED = {"black": Kind.BLACK, "white": Kind.WHITE, "x": Kind.X, "o": Kind.O}
 NAMED |= {RED_INK: Kind.RED_INK, DARK_INK: Kind.DARK_INK}
 LEAST_SATURATION = 0.25
-DARK = 0.25  # of the board's level
 BEARINGS = np.arange(12) * np.pi / 6
 # Out towards the rim, in radii, since a cap has print in its middle.
 FACE = 0.62 * np.column_stack([np.cos(BEARINGS), np.sin(BEARINGS)])
 PAPER = 2.1  # times as far out
 UNLIKE = 0.1  # in log level; the white pieces of one set mostly differ by less
-COLOURED_PAPER = 0.15  # in log level, from the white pieces; the tint of a shadow is less
 DULL_ODDS = 20  # for black: enough to settle a doubt or raise one, but not to overrule the network
 
 
@@ -37,10 +35,6 @@ def side_chances(survey: Survey, pieces: PieceSet, on_crossings: bool) -> Array:
             sides[:, side] = chances[:, NAMED[name]]
         else:
             sides[:, side] = chances[:, unclaimed].sum(axis=1) * [seen == name for seen in colours]
-    # A cheap camera gives deep black a strong tint.
-    if pieces == PieceSet() and (chances[:, Kind.COLOURED] > FAINTEST).any():
-        board_level = cv2.mean(survey.picture.max(axis=2), survey.plan)[0]
-        sides[:, 0] += chances[:, Kind.COLOURED] * (_faces(survey).max(axis=1) < DARK * board_level)
     if pieces == PieceSet() and not on_crossings and len(chances):
         total = sides.sum(axis=1)
         sides[:, 0] *= DULL_ODDS ** _dullness(survey, sides[:, 1] > 0.9)
@@ -80,7 +74,7 @@ def has_papers_hue(survey: Survey, is_white: Array) -> Array:
     paper, white = (quantile(each, 0.5, axis=0) for each in (_chroma(board[::5]), faces[is_white]))
     contrast = np.linalg.norm(paper - white)
     is_like = np.linalg.norm(faces - paper, axis=1) < contrast / 3
-    return np.asarray(is_like & (contrast > COLOURED_PAPER))
+    return np.asarray(is_like & (contrast > UNLIKE))
 
 
 def _chroma(colours: Array) -> Array:

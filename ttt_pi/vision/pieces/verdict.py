@@ -28,7 +28,7 @@ BEYOND_DOUBT = 0.98
 WHOLE_RIM = 0.85
 # A spare's chance plus the share of its rim that shows. A white one's shows only by its shadow.
 SPARE_SHOWN, WHITE_SHOWN = 1.4, 1.05
-NO_RIM = {True: 8, False: 2}  # the odds against a white piece that shows none: on crossings, or not
+NO_RIM = 8  # the odds against a white stone that shows none
 FAINTEST_INK = 0.85  # of the paper's level
 # Lengths in cells.
 ON_POINT, BESIDE = 0.44, 0.62  # a piece is this near a point, and a spare this far from all
@@ -93,10 +93,10 @@ def judge(survey: Survey, lean: Array, setting: Setting) -> Contents | Refusal:
     presence = things.chances.sum(axis=1)
     is_disc = things.chances[:, DISC_KINDS].sum(axis=1) > presence / 2
     is_there = (presence > PRESENT) | ((presence > DOUBT) & (things.rim > WHOLE_RIM))
-    # On pale paper the network half expects a white piece. One that is there mostly has a rim.
     is_white = things.chances.argmax(axis=1) == Kind.WHITE
-    is_blank = is_white & (things.rim == 0)
-    most_odds = setting.most_odds * np.where(is_blank, NO_RIM[setting.on_crossings], 1)
+    # Among so many crossings the network half expects a white stone. One that is there has a rim.
+    is_blank = is_white & (things.rim == 0) & setting.on_crossings
+    most_odds = setting.most_odds * np.where(is_blank, NO_RIM, 1)
     may_be = is_there | (presence > most_odds / (1 + most_odds)) | (things.rim > WHOLE_RIM)
     if (doubted := may_be & is_white & (presence < BEYOND_DOUBT) & (things.rim < WHOLE_RIM)).any():
         may_be &= ~(doubted & has_papers_hue(survey, is_white & (presence > BEYOND_DOUBT)))
@@ -185,7 +185,7 @@ def _foreign(survey: Survey, setting: Setting, pieces_at: Array) -> tuple[Array,
     inside = ((survey.squares > 0.1) & (survey.squares < setting.extent - 0.1)).all(axis=2)
     covering = survey.chances[Kind.FOREIGN] + survey.chances[Kind.BOWL]
     # In a cell, the faint end of a sure finger counts. On crossings, that is the board's edge.
-    marked, least = covering > DOUBT, DOUBT if setting.on_crossings else FAINT_COVER
+    least = DOUBT if setting.on_crossings else FAINT_COVER
     if not (odd := (covering > least) & inside).any():
         return np.empty(0, int), []
     squares, bowl = survey.squares[odd], survey.chances[Kind.BOWL] * inside
@@ -206,7 +206,7 @@ def _foreign(survey: Survey, setting: Setting, pieces_at: Array) -> tuple[Array,
     else:
         hidden = []
     # A speck is a crease or a glint. A fingertip at the border is more, with what lies outside.
-    counted &= cv2.boxFilter(marked.view(np.uint8), -1, (5, 5), normalize=False)[odd] > SPECK
+    counted &= cv2.boxFilter(covering, -1, (7, 7), normalize=False)[odd] > SPECK
     return points[counted], hidden
 
 
