@@ -7,6 +7,7 @@ import argparse
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ import cv2
 import numpy as np
 
 from training.camera import photograph
+from training.causes import CAUSES, cause_of
 from training.scene.harder import harden
 from training.scene.labels import foreign_mask
 from training.scene.whole import Scene, random_scene
@@ -32,7 +34,6 @@ LEVELS = sorted({0.6, 0.75, 0.97, SURE})
 SEED = 1000  # training uses 0
 LETTERS = {Kind.BLACK: "B", Kind.WHITE: "W"}
 HAND, THING = "hand", "thing"
-NEARLY_WHITE = 0.75  # paper that gives this share of a white piece's light, in every channel
 
 
 def truth(scene: Scene) -> str | None:
@@ -56,13 +57,11 @@ def truth(scene: Scene) -> str | None:
     return "".join(cells)
 
 
-def has_white_on_white(scene: Scene, answer: str) -> bool:
-    whites = [disc.colour for disc in scene.discs if disc.kind == Kind.WHITE]
-    return "W" in answer and bool((scene.board.paper > NEARLY_WHITE * whites[0]).all())
+def questions(kind: str, seed: int) -> Iterator[tuple[Scene, np.ndarray, str, str | None]]:
+    """Boards that are "clear" or "hard", or that have a HAND or a THING over a cell.
 
-
-def questions(kind: str, seed: int) -> Iterator[tuple[Scene, np.ndarray, str]]:
-    """Boards that are "clear" or "hard", or that have a HAND or a THING over a cell."""
+    Each comes with its picture, its answer and, if it is "clear", what may make it hard.
+    """
     covers = (HAND, THING)
     for number in itertools.count():
         rng = np.random.default_rng([seed, kind in covers, kind == "hard", number])
@@ -71,9 +70,11 @@ def questions(kind: str, seed: int) -> Iterator[tuple[Scene, np.ndarray, str]]:
             harden(rng, scene)
         answer = truth(scene)
         if answer and (answer == kind if kind in covers else answer not in covers):
+            unused = deepcopy(rng)
             planes = planes_of(rng, scene, "studio")
             planes[..., :3] = photograph(rng, planes[..., :3].copy())
-            yield scene, planes, answer
+            cause = cause_of(unused, scene) if kind == "clear" else None
+            yield scene, planes, answer, cause
 
 
 def outcomes(network: Network, scene: Scene, planes: np.ndarray, answer: str) -> list[str]:
@@ -108,23 +109,20 @@ def tables(weights: dict[str, Path], count: int, seed: int = SEED) -> str:
     """Refusals against errors, for each set of weights, as Markdown."""
     networks = {name: Network(path) for name, path in weights.items()}
     sizes = {"clear": count, "hard": count // 4, HAND: count // 5, THING: count // 5}
-    tally, pale_count = Counter(), 0
+    tally = Counter()
     for kind, size in sizes.items():
-        for scene, planes, answer in itertools.islice(questions(kind, seed), size):
-            is_pale = kind == "clear" and has_white_on_white(scene, answer)
-            pale_count += is_pale
+        for scene, planes, answer, cause in itertools.islice(questions(kind, seed), size):
             for name, network in networks.items():
                 results = outcomes(network, scene, planes, answer)
                 for level, result in zip(LEVELS, results, strict=True):
                     tally[name, level, kind, result] += 1
-                    tally[name, level, "pale", result] += is_pale
+                    tally[name, level, cause, result] += 1
     rows = [
         f"| Weights | Level | {count:,} boards: read | Refused | Wrong "
-        f"| The {pale_count} of them with white on white: refused, wrong "
         f"| {sizes['hard']:,} harder boards: read, wrong "
         f"| {sizes[HAND]:,} with a hand over a cell: `ok` "
         f"| {sizes[THING]:,} with a robot's arm, a pen or a cable over one: `ok` |",
-        "|---" * 9 + "|",
+        "|---" * 8 + "|",
     ]
     for name, level in itertools.product(weights, LEVELS):
         counts = Counter({key[2:]: n for key, n in tally.items() if key[:2] == (name, level)})
@@ -132,7 +130,6 @@ def tables(weights: dict[str, Path], count: int, seed: int = SEED) -> str:
         cells += [
             counts["clear", "refused"],
             counts["clear", "wrong"],
-            f"{counts['pale', 'refused']}, {counts['pale', 'wrong']}",
             f"{counts['hard', 'right'] / sizes['hard']:.1%}, {counts['hard', 'wrong']}",
             counts[HAND, "wrong"],
             counts[THING, "wrong"],
@@ -140,7 +137,16 @@ def tables(weights: dict[str, Path], count: int, seed: int = SEED) -> str:
         rows.append(
             "| " + " | ".join(f"**{c}**" if level == SURE else str(c) for c in cells) + " |"
         )
-    return "\n".join(rows)
+    return "\n".join([*rows, "", *_by_cause(tally, next(iter(weights)))])
+
+
+def _by_cause(tally: Counter, name: str) -> Iterator[str]:
+    yield f"| {name} at {SURE}, by the first that applies | Boards | Read | Refused | Wrong |"
+    yield "|---|--:|--:|--:|--:|"
+    for cause in CAUSES:
+        right, refused, wrong = (tally[name, SURE, cause, r] for r in ("right", "refused", "wrong"))
+        if boards := right + refused + wrong:
+            yield f"| {cause} | {boards} | {right / boards:.1%} | {refused} | {wrong} |"
 
 
 def main() -> None:

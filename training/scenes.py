@@ -38,7 +38,7 @@ BATCH = 500  # scenes in a file
 
 
 @cache
-def _generator(name: str) -> Callable:
+def generator(name: str) -> Callable:
     if name == "painter":
         return paint
     from training.studio import Studio  # only this needs MuJoCo
@@ -49,17 +49,20 @@ def _generator(name: str) -> Callable:
 def draw(series: str, seed: int, number: int) -> tuple[Scene, np.ndarray]:
     """A scene, and its picture and label as planes of bytes."""
     rng = np.random.default_rng([seed, list(SERIES).index(series), number])
-    generator, choose = SERIES[series]
+    name, choose = SERIES[series]
     scene = choose(rng)
-    return scene, planes_of(rng, scene, generator)
+    return scene, planes_of(rng, scene, name)
 
 
-def planes_of(rng, scene: Scene, generator: str) -> np.ndarray:
-    light = np.maximum(_generator(generator)(rng, scene), 0)
+def planes_of(rng, scene: Scene, name: str) -> np.ndarray:
+    return np.dstack([developed(generator(name)(rng, scene)), label(scene)])
+
+
+def developed(light: np.ndarray) -> np.ndarray:
+    light = np.maximum(light, 0)
     # Stored a little dark, so that it is the camera that decides what is clipped.
     light *= 0.8 / max(np.quantile(light[::3, ::3].max(axis=2), 0.98), 0.02)
-    picture = (255 * np.minimum(light, 1).astype(np.float32) ** (1 / 2.2) + 0.5).astype(np.uint8)
-    return np.dstack([picture, label(scene)])
+    return (255 * np.minimum(light, 1).astype(np.float32) ** (1 / 2.2) + 0.5).astype(np.uint8)
 
 
 def stored(folder: Path, series: str, seed: int, count: int) -> list[np.ndarray]:

@@ -26,9 +26,10 @@ seen others like these. A frame is refused when the network is less sure of a pi
 a cell is empty, than the level, which is {SURE} in use. The harder boards add strong sheen, faded
 black, and white on white.
 
-No board is left out for being hard to read: some are nearly black, or clipped. MuJoCo loses a short
-shadow, so a white piece on white paper may differ from it by only a few grey levels. The next
-section tests on the simulator's renderer, which training never sees either.
+No board is left out for being hard to read. The second table says why boards fail. For it, each
+scene is rendered again with no pieces, and with white ones only. The first cause is mostly a white
+piece on white paper, whose short shadow MuJoCo loses. The next section tests on the simulator's
+renderer, which training never sees either.
 
 {tables({"Painter only": PAINTER_ONLY, "Shipped": WEIGHTS}, BOARDS)}
 
