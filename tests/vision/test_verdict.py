@@ -13,7 +13,7 @@ WHITE, PINK = (200, 200, 200), (150, 120, 200)
 IN_CELL, BESIDE = (1.5, 1.5), (4.5, 2.5)
 
 
-def points_of(paper, at, kind, chance, rim):
+def points_of(paper, at, kind, chance, rim, cable=0.0):
     """Beside a plain white spare. None if the board is refused."""
     picture, plan = np.full((96, 96, 3), WHITE, np.uint8), np.zeros((96, 96), np.uint8)
     picture[:54, :54], plan[:54, :54] = paper, ON_BOARD
@@ -21,7 +21,9 @@ def points_of(paper, at, kind, chance, rim):
     chances[0, Kind.WHITE], chances[1, kind] = 1, chance
     centres, is_solid = np.array([(4.5, 0.5), at]), np.ones(2, bool)
     things = Things(centres, np.full(2, 0.34), chances, np.array([1, rim]), is_solid)
-    survey = Survey(picture, plan, np.zeros(2), 18, np.zeros((len(Kind), 24, 24)), things)
+    squares = np.zeros((len(Kind), 24, 24))
+    squares[Kind.FOREIGN, 2] = cable
+    survey = Survey(picture, plan, np.zeros(2), 18, squares, things)
     found = judge(survey, np.zeros((2, 2)), Setting(Grid(), False, PieceSet()))
     return found.points[1:] if isinstance(found, Contents) else None
 
@@ -30,6 +32,7 @@ def points_of(paper, at, kind, chance, rim):
     ("paper", "chance", "rim", "points"),
     [
         (WHITE, 0.9, 0.0, None),
+        (WHITE, 0.45, 0.0, None),
         (WHITE, 0.9, 0.6, [4]),
         (WHITE, 0.99, 0.0, [4]),
         (PINK, 0.9, 0.0, []),
@@ -53,3 +56,8 @@ def test_a_doubtful_white_piece_needs_a_rim_and_cannot_hide_on_coloured_paper(
 )
 def test_a_spare_is_judged_by_its_chance_and_its_rim_together(kind, chance, rim, is_spare):
     assert points_of(WHITE, BESIDE, kind, chance, rim) == [None] * is_spare
+
+
+@pytest.mark.parametrize(("cable", "points"), [(0.45, None), (0.2, [4])])
+def test_a_thin_cable_counts_by_its_length(cable, points):
+    assert points_of(PINK, IN_CELL, Kind.BLACK, 1.0, 1.0, cable) == points
