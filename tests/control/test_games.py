@@ -165,6 +165,20 @@ async def test_it_does_not_pick_again_while_a_piece_may_hang_on_the_tool():
         assert len(paper.table.carried) == 1
 
 
+async def test_a_knock_that_shifts_a_neighbour_into_its_place_does_not_account_for_it():
+    async with paper_robot() as paper:
+
+        def clings(transfer):
+            paper.table.pieces.remove(transfer.piece)
+            neighbour = next(p for p in paper.table.pieces if p.colour is transfer.piece.colour)
+            paper.table.put(neighbour, transfer.piece.at_mm, None)
+
+        paper.table.mishaps = [clings]
+        await paper.send("go")
+        assert "stuck to the tool" in paper.robot.message
+        assert len(paper.table.carried) == 1
+
+
 async def test_clutter_that_turns_into_a_spare_does_not_account_for_a_missing_piece():
     async with paper_robot() as paper:
         paper.table.mishaps = [lambda transfer: paper.table.put(transfer.piece, (123, 116), None)]

@@ -80,15 +80,13 @@ class Goal:
             if math.dist(landed.at_mm, aim_mm) <= self.setup.layout.tolerance_mm:
                 self._note_progress(transfer)
                 return landed.at_mm
+        elif view.shows_spares and self._is_one_short(transfer, before, view):
+            piece = phrases.one(transfer.piece.name(self.setup.game))
+            raise NeedsHelpError(Code.PIECE_ASTRAY, Message("table.piece_missing", piece=piece))
         elif self._piece_near(view, colour, transfer.piece.at_mm):
             self.leave_mm.append(transfer.piece.at_mm)  # it may have lost its steel
         elif not view.shows_spares and transfer.to_cell is None:
             return None  # it has left the board, which is all that can be known
-        elif view.shows_spares and self._count_on_the_way(view, transfer) < (
-            self._count_on_the_way(before, transfer)
-        ):
-            piece = phrases.one(transfer.piece.name(self.setup.game))
-            raise NeedsHelpError(Code.PIECE_ASTRAY, Message("table.piece_missing", piece=piece))
         self.tries_left -= 1
         return None
 
@@ -97,6 +95,14 @@ class Goal:
         if (ends := (transfer.piece.cell, transfer.to_cell)) not in self._done:
             self._done.add(ends)
             self.renew()
+
+    def _is_one_short(self, transfer: Transfer, before: TableView, view: TableView) -> bool:
+        """It may cling to the tool. A knock to the camera moves every place, but not the count."""
+        colour = transfer.piece.colour
+        had, has = (sum(p.colour is colour for p in each.pieces) for each in (before, view))
+        if has < had or self._piece_near(view, colour, transfer.piece.at_mm):
+            return has < had
+        return self._count_on_the_way(view, transfer) < self._count_on_the_way(before, transfer)
 
     def _count_on_the_way(self, view: TableView, transfer: Transfer) -> int:
         """Clutter can pass for a piece, so only one near the way can be the one that was lost."""
