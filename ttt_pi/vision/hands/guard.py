@@ -43,7 +43,7 @@ EDGE_OVER_NOISE = 2.0
 DEEPEST_SHADOW = 0.65
 MOST_SHADOW_TINT = 0.1
 SHARP = 0.75  # of a step lies between neighbours. The edge of a tall arm's shadow is softer
-WHOLE_STEP, FINGER = np.ones((7, 7), np.uint8), np.ones((5, 5), np.uint8)
+WHOLE_STEP = np.ones((7, 7), np.uint8)
 
 STRIP_MM = 70.0
 ZONE_MARGIN_MM = 25.0  # a hand this near the work area is in the way
@@ -87,10 +87,6 @@ def change_between(now: Levels, before: Levels, in_view: Mask) -> Levels:
 def is_shade(tint: Array, green: Array) -> Mask:
     """A shadow, coming or going, changes brightness but not colour."""
     return np.asarray((tint < MOST_SHADOW_TINT) & (abs(green) < DEEPEST_SHADOW))
-
-
-def _opened(mask: Mask, brush: Array) -> Mask:
-    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, brush) > 0)
 
 
 class HandGuard:
@@ -169,9 +165,10 @@ class HandGuard:
         if is_entering.any():  # which is rare, and this runs on every frame of a move
             may_be_shadow &= ~is_entering | self._known_shadows(arms_mm)
         is_shadow = is_shade(most - least, green) & (may_be_shadow | texture.shows)
-        solid = _opened(stands_out & watched & ~is_shadow, np.ones((2, 2), np.uint8))
+        unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
+        solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour only hides its texture, and shows as an outline.
-        solid |= _opened(texture.hidden, FINGER) & crossed & watched
+        solid |= texture.hidden & crossed & watched
         is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges
         is_sharp = edges > SHARP * cv2.morphologyEx(green, cv2.MORPH_GRADIENT, WHOLE_STEP)
         outline = is_edge & self._strip & ~(shaded | was_shaded)

@@ -105,7 +105,7 @@ def _compare(
     solid |= _joined_to(stands_out(change, zones.mm_per_px) & ~shade, outlined)
     is_table = ~(zones.arm | zones.work_area)
     texture = compare_texture(picture, expected, is_table)
-    solid |= morphed(texture.hidden, cv2.MORPH_OPEN, GAP_MM)
+    solid |= texture.hidden
     lines = texture.new_lines & is_table & ~shade
     edges |= lines & _joined_to(morphed(lines, cv2.MORPH_DILATE, GAP_MM / 2), solid)
     changed = morphed(solid | edges, cv2.MORPH_CLOSE, GAP_MM)

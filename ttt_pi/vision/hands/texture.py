@@ -14,6 +14,7 @@ from ttt_pi.vision.hands.overhead import Mask
 from ttt_pi.vision.pyramid import Array
 
 WINDOW_PX = (11, 11)  # enough pixels that noise does not agree by chance
+PATCH = np.ones((7, 7), np.uint8)  # less is chance, or the edge of a shadow that has gone
 BOLDEST = 3.0  # times the usual detail, so that one sharp edge does not outvote the texture
 FAINTEST = 0.3  # of the detail's variance. With less, the table counts as plain
 BARE = 0.25  # at least this share of a table is free of clutter and its edges
@@ -53,7 +54,10 @@ def compare_texture(now: Array, before: Array, is_table: Mask) -> Texture:
     # A camera that trembles, or a knock that was taken out, leaves a pixel over.
     for shift in ((0, 1), (0, -1), (1, 0), (-1, 0)):
         shared = np.maximum(shared, cv2.blur(np.roll(new, shift, (0, 1)) * old, WINDOW_PX))
-    return Texture(shows, was_bare & (shared < had / 4) & ~is_clipped, new_lines)
+    is_gone = was_bare & (shared < np.minimum(had, texture) / 4) & ~is_clipped
+    return Texture(
+        shows, cv2.morphologyEx(is_gone.view(np.uint8), cv2.MORPH_OPEN, PATCH) > 0, new_lines
+    )
 
 
 def _detail(picture: Array) -> Array:
