@@ -50,8 +50,8 @@ def describe(results) -> str:
         "",
         f"The games held {total['take_backs']} take-backs, {total['changes_of_game']} changes of "
         f"game and {total['rotation_questions']} questions about the board's rotation. With no "
-        "hand in the picture and no stalled servo, the robot reported a hand "
-        f"{total['false_alarms']} times in {total['moves']} moves.",
+        "hand in the picture and no stalled servo, a reported hand is a false alarm. "
+        f"False alarms: {total['false_alarms']} in {total['moves']} moves.",
     ]
     notes = [f"- {s.spec.arm}, {s.game}, {note}" for s, score in results for note in score.notes]
     return "\n".join([*lines, *["", "Every failure:", ""] * bool(notes), *notes]) + "\n"
