@@ -100,8 +100,10 @@ class Goal:
         """It may cling to the tool. A knock to the camera moves every place, but not the count."""
         colour = transfer.piece.colour
         had, has = (sum(p.colour is colour for p in each.pieces) for each in (before, view))
-        if has < had or self._piece_near(view, colour, transfer.piece.at_mm):
-            return has < had
+        if has < had:
+            return True
+        if self._piece_near(view, colour, transfer.piece.at_mm):
+            return False
         return self._count_on_the_way(view, transfer) < self._count_on_the_way(before, transfer)
 
     def _count_on_the_way(self, view: TableView, transfer: Transfer) -> int:

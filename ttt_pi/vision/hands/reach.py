@@ -54,9 +54,8 @@ class Comparison:
 def compare(picture: Array, table: ClearTable, zones: Zones, on_sheet: bool) -> Comparison:
     """With `on_sheet`, a white sheet may have been laid that leaves the picture as an arm does."""
     found = _compare(picture, table, zones, on_sheet)
-    is_table = ~(zones.arm | zones.work_area)
     is_disturbed = found.has_things or found.seen_share < LEAST_SEEN
-    if not is_disturbed or not (knock := after_knock(table.picture, picture, is_table)):
+    if not is_disturbed or not (knock := after_knock(table.picture, picture, zones.table)):
         return found
     moved, unseen = knock
     far = zones.far | (cv2.dilate(unseen.view(np.uint8), NEIGHBOURS, iterations=BORDER_PX) > 0)
@@ -103,10 +102,9 @@ def _compare(
     # Skin of the table's colour has an outline with gaps, which its slight difference fills.
     outlined = (sharpening > 0) & ~(shade | zones.work_area)
     solid |= _joined_to(stands_out(change, zones.mm_per_px) & ~shade, outlined)
-    is_table = ~(zones.arm | zones.work_area)
-    texture = compare_texture(picture, expected, is_table)
+    texture = compare_texture(picture, expected, zones.table)
     solid |= texture.hidden
-    lines = texture.new_lines & is_table & ~shade
+    lines = texture.new_lines & zones.table & ~shade
     edges |= lines & _joined_to(morphed(lines, cv2.MORPH_DILATE, GAP_MM / 2), solid)
     changed = morphed(solid | edges, cv2.MORPH_CLOSE, GAP_MM)
     unexplained = morphed(solid | (edges & ~shade), cv2.MORPH_CLOSE, GAP_MM) & ~zones.arm
@@ -120,12 +118,12 @@ def _compare(
     for thing in things:
         if (thing & covered).sum() <= least_px:  # only the light has changed
             continue
-        if on_sheet or not has_left(thing, outside, now, before, is_table):
+        if on_sheet or not has_left(thing, outside, now, before, zones.table):
             outsiders |= thing
     # The rest of a hand may be under the arm, or in its shadow.
     hands = _joined_to(outsiders, ~zones.far) & _joined_to(changed, zones.work_area)
 
-    signs = bool(things), float(np.mean(texture.shows[is_table]))
+    signs = bool(things), float(np.mean(texture.shows[zones.table]))
     is_about_sheet = on_sheet or table.shows_sheet
     is_as_before = is_about_sheet and _same_print(picture, table.picture, zones)
     if on_sheet or hands.any():

@@ -43,9 +43,10 @@ def compare_texture(now: Array, before: Array, is_table: Mask) -> Texture:
     boldest = BOLDEST * usual(np.maximum(abs(new), abs(old)))
     new, old = np.clip(new, -boldest, boldest), np.clip(old, -boldest, boldest)
     shared, of_new, of_old = (cv2.blur(each, WINDOW_PX) for each in (new * old, new**2, old**2))
-    shows = shared > np.maximum(of_new, of_old) / 2
+    variance = np.maximum(of_new, of_old)
+    shows = shared > variance / 2
     # Noise differs from frame to frame, so what the two pictures share is the texture alone.
-    if usual(shared, BARE) <= FAINTEST * usual(np.maximum(of_new, of_old), BARE):
+    if usual(shared, BARE) <= FAINTEST * usual(variance, BARE):
         return Texture(shows, np.zeros_like(shows), new_lines)
     texture = usual(shared)
     had = of_old - usual(of_old) + texture

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import cv2
@@ -34,6 +35,11 @@ class Zones:
     # For each place of the lamp: the arm's shadow at the park, and now if its pose is known.
     shadows_px: Sequence[Array]  # each line starts at the flag
     flag_radius_mm: float
+
+    @cached_property
+    def table(self) -> Mask:
+        """Where neither the arm nor a game changes the picture."""
+        return ~(self.arm | self.work_area)
 
 
 def zones_of(
