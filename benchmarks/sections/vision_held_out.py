@@ -27,7 +27,7 @@ a cell is empty, than the level, which is {SURE} in use. The harder boards add s
 black, and white on white.
 
 No board is left out for being hard to read. The second table says why boards fail. For it, each
-scene is rendered again with no pieces, and with white ones only. The first cause is mostly a white
+scene is rendered again with no pieces, and with white ones only. The first cause includes a white
 piece on white paper, whose short shadow MuJoCo loses. The next section tests on the simulator's
 renderer, which training never sees either.
 
