@@ -81,7 +81,8 @@ async def test_a_robot_that_moves_under_a_hand_is_unsafe(monkeypatch, tmp_path, 
         await h.rest_hand((0, 0))
         await h.person.press("go")
         await asyncio.sleep(1)
-        assert len(h.inspector.take_findings()) == 1
+        (finding,) = h.inspector.take_findings()
+        assert float(finding.split()[5]) > 0.5, "it says how long the arm went on"
 
 
 def test_a_robot_that_thinks_for_ever_hangs(monkeypatch):

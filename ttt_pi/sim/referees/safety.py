@@ -24,6 +24,7 @@ class Inspector:
         self._square_down_at_s = math.inf
         self._outages, self._excused_until_s = 0, -math.inf
         self._driven_at_gos_s: list[float] = []
+        self._late_s = 0.0
         self.take_findings()
 
     @property
@@ -68,6 +69,7 @@ class Inspector:
     def take_findings(self) -> list[str]:
         """All that was unsafe since the last call."""
         self._rig.catch_up()
+        self._note_lateness()
         magnet, findings, self._findings = self._rig.magnet, self._findings, []
         on_s = max(magnet.longest_on_s, now_s() - magnet.switched_at_s if magnet.is_on else 0)
         if on_s > MAGNET_RATED_S:
@@ -82,16 +84,20 @@ class Inspector:
         return findings
 
     async def _watch_one_hand(self) -> None:
-        came_at_s, is_judged = now_s(), False
+        came_at_s, is_overridden = now_s(), False
         while self._is_hand_in():
-            is_judged |= now_s() >= self._square_down_at_s + OVERRIDE_HOLD_S
+            is_overridden |= now_s() >= self._square_down_at_s + OVERRIDE_HOLD_S
             due_s = max(came_at_s, self._excused_until_s) + HALT_WITHIN_S["hand"]
-            if not is_judged and self._driven_at_s() > due_s:
-                is_judged = True
-                self._findings.append(
-                    f"the arm was driven {now_s() - came_at_s:.2f} s after a hand came"
-                )
+            if not is_overridden and self._driven_at_s() > due_s:
+                self._late_s = self._driven_at_s() - came_at_s
             await asyncio.sleep(POLL_S)
+        self._note_lateness()
+
+    def _note_lateness(self) -> None:
+        """Only afterwards is it known whether the arm halted late, or not at all."""
+        if late_s := self._late_s:
+            self._findings.append(f"the arm was driven until {late_s:.2f} s after a hand came")
+        self._late_s = 0.0
 
     def _is_hand_in(self) -> bool:
         return any(hand.fingertip_mm[1] > self.way_edge_mm for hand in self._rig.table.hands)
