@@ -11,6 +11,8 @@ from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import TABLES, Room
 from ttt_pi.sim.picture.scene import SKINS, WHITE, Board, Disc, Hand, Limb, Scene
 from ttt_pi.vision.hands.guard import HandGuard, Margins
+from ttt_pi.vision.hands.overhead import Overhead
+from ttt_pi.vision.hands.silhouette import Silhouette
 
 
 def scara(elbow, tool):
@@ -127,3 +129,24 @@ def test_a_hand_of_the_tables_colour_shows_where_the_arms_shadow_might_be(grain)
     assert not stage.sees_hand(REACHING)
     for x_mm in (-45, -30, -15):
         assert stage.sees_hand(REACHING, hands=(Hand((x_mm, -65, 8), -90, room.table),)), x_mm
+
+
+@pytest.mark.parametrize("grain", [0, 0.05])
+def test_it_also_shows_where_the_tool_has_crossed_the_persons_side(grain):
+    room = replace(DEEP_SHADOWS, grain=grain, shadow_depth=0.05)
+    stage = Stage(room)
+    sweep = np.linspace(scara((-70, 0), (-110, -105)), scara((20, -5), (110, -105)), 16)
+    assert not stage.guard.sees_hand(stage.frame(AT_THE_EDGE), np.vstack([sweep, [AT_THE_EDGE]]))
+    for x_mm in (-45, -15, 15):
+        assert stage.sees_hand(AT_THE_EDGE, hands=(Hand((x_mm, -60, 8), -90, room.table),)), x_mm
+
+
+def test_the_arms_shadow_does_not_pass_for_a_pose_that_it_has_left():
+    camera = CameraModel((0, 0, 300), Optics().focal_px)
+    table = Overhead(camera, (175, 146), np.zeros((480, 640, 3), np.uint8))
+    poses = np.array([[(x, 140, 0), (x, -80, 0)] for x in range(-60, 61, 15)], float)
+    silhouette = Silhouette(table, np.array([(-170.0, 140, 0), (-170, 0, 0)]), 30, 60)
+    shadow, arm = (table.around(poses[[at], :, :2], 5) for at in (1, 7))
+    assert silhouette.poses(arm | shadow, shadow, poses)[:, 0, 0].min() > 0
+    # An arm of a shadow's colour may be either of the two.
+    assert silhouette.poses(arm | shadow, arm | shadow, poses)[:, 0, 0].min() < 0

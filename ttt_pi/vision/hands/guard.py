@@ -42,8 +42,6 @@ LEAST_EDGE = 0.06
 EDGE_OVER_NOISE = 2.0
 DEEPEST_SHADOW = 0.65
 MOST_SHADOW_TINT = 0.1
-SHARP = 0.75  # of a step lies between neighbours. The edge of a tall arm's shadow is softer
-WHOLE_STEP = np.ones((7, 7), np.uint8)
 
 STRIP_MM = 70.0
 ZONE_MARGIN_MM = 25.0  # a hand this near the work area is in the way
@@ -105,9 +103,11 @@ class HandGuard:
         self._darkest = self._before.min(axis=-1) + BLACK_LEVEL  # the darker, the noisier
         self._zone = table.within(np.add(work_area_mm, ZONE_MARGIN_MM))
         self._strip = ~table.within(work_area_mm)
+        self._unswept = self._strip.copy()  # by the tool, which may leave a piece behind
         edge = grown(np.pad(~table.in_view, 1, constant_values=True), CELL_MM)[1:-1, 1:-1]
         self._persons_edge = edge & (table.y_mm < -np.asarray(work_area_mm)[1])
         self._arms_side = (table.y_mm > 0) | (edge & ~self._persons_edge)
+        self._crossed = self._strip & ~self._arms_side  # by every hand
         self._watched = table.in_view & ~self._covered([arm_before_mm], margins.limp_arm_mm)
         self.is_doubtful = False  # something showed on the person's side, but too little to tell
         self._resting = self._shadow_before(arm_before_mm)
@@ -126,9 +126,9 @@ class HandGuard:
     def sees_hand(self, frame: Frame, arms_mm: Points) -> bool:
         """`arms_mm` is every pose that the arm may have had while the frame was taken."""
         tool_path_mm = arms_mm[:, -2, :2].repeat(2, axis=0)  # a line needs two ends
-        self._strip &= ~self._map.around(tool_path_mm[None], self._margins.piece_reach_mm)
-        foreign, shaded = self._foreign(frame, arms_mm)
-        self.is_doubtful = bool(np.any(foreign & self._strip & ~self._arms_side))
+        self._unswept &= ~self._map.around(tool_path_mm[None], self._margins.piece_reach_mm)
+        foreign, fingers, shaded = self._foreign(frame, arms_mm)
+        self.is_doubtful = bool(np.any(foreign & self._crossed))
         joined = grown(foreign, HALF_FINGER_GAP_MM)
         count, labels = cv2.connectedComponents(joined.astype(np.uint8))
 
@@ -137,13 +137,15 @@ class HandGuard:
             return np.asarray(cells * CELL_MM**2, dtype=float)
 
         is_large = areas_mm2(foreign) > self._margins.least_hand_mm2
-        comes_from_outside = areas_mm2(foreign & self._strip) > LEAST_FINGER_MM2
+        comes_from_outside = areas_mm2((foreign & self._unswept) | fingers) > LEAST_FINGER_MM2
         # What touches the arm's shadow may go on, unseen, underneath.
         is_near = areas_mm2(joined & (self._zone | shaded)) > 0
         return bool(np.any((is_large | comes_from_outside) & is_near))
 
-    def _foreign(self, frame: Frame, arms_mm: Points) -> tuple[Mask, Mask]:
-        """What is neither the arm nor its shadow, and where that shadow may be."""
+    def _foreign(self, frame: Frame, arms_mm: Points) -> tuple[Mask, Mask, Mask]:
+        """What is neither the arm nor its shadow; of that, the fine lines that run in from the
+        person's side, as no piece does; and where the shadow may be.
+        """
         now = self._steadier.steadied(self._map.picture(frame))
         change = change_between(now, self._before, self._map.in_view)
         blue, green, red = cv2.split(change)
@@ -152,28 +154,30 @@ class HandGuard:
         edges = log_edges(change)
         noise = np.median((edges * self._darkest)[::3, ::3]) / self._darkest
         has_changed = size > np.maximum(FAINTEST_CHANGE, noise)
-        arms_mm = self._silhouette.poses(has_changed, arms_mm)
+        could_be_shade = is_shade(most - least, green)
+        arms_mm = self._silhouette.poses(has_changed, could_be_shade, arms_mm)
         shaded, was_shaded = self._silhouette.shadows(has_changed, arms_mm)
         watched = self._watched & ~self._covered(arms_mm, self._margins.arm_mm)
 
         texture = compare_texture(now, self._before * gain_between(now, self._before), watched)
-        crossed = self._strip & ~self._arms_side  # by every hand
 
         stands_out = size > self._least_change + noise / 2
         may_be_shadow = np.where(green < 0, shaded, was_shaded)
         is_entering = self._from_persons_side(stands_out & self._map.in_view)
-        if is_entering.any():  # which is rare, and this runs on every frame of a move
-            may_be_shadow &= ~is_entering | self._known_shadows(arms_mm)
-        is_shadow = is_shade(most - least, green) & (may_be_shadow | texture.shows)
+        lines = texture.outlines & watched & ~self._arms_side
+        fingers = lines & self._from_persons_side(lines)
+        if is_entering.any() or fingers.any():  # which is rare, and this runs on every frame
+            known = self._known_shadows(arms_mm)
+            may_be_shadow &= ~is_entering | known
+            fingers &= ~known  # a small lamp casts sharp shadows
+        is_shadow = could_be_shade & (may_be_shadow | texture.shows)
         unlike = (stands_out & watched & ~is_shadow).astype(np.uint8)
         solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
         # Skin of the table's own colour only hides its texture, and shows as an outline.
-        solid |= texture.hidden & crossed & watched
+        solid |= texture.hidden & self._crossed & watched
         is_edge = edges > np.maximum(LEAST_EDGE, EDGE_OVER_NOISE * noise) + self._own_edges
-        is_sharp = edges > SHARP * cv2.morphologyEx(green, cv2.MORPH_GRADIENT, WHOLE_STEP)
         outline = is_edge & self._strip & ~(shaded | was_shaded)
-        sharp = is_edge & is_sharp & crossed & watched & ~texture.shows
-        return solid | (outline & watched) | (sharp & self._from_persons_side(sharp)), shaded
+        return solid | (outline & watched) | fingers, fingers, shaded
 
     def _from_persons_side(self, changed: Mask) -> Mask:
         """The changes that run in from there alone. The arm's shadow begins at the arm's base."""

@@ -41,16 +41,20 @@ class Silhouette:
         # The true slant lies between those tried, which matters more under a tall arm.
         self._slack_mm = SLANT_STEP / 2 * float(np.quantile(self._resting_mm[:, 2], 0.75))
 
-    def poses(self, has_changed: Mask, arms_mm: Points) -> Points:
-        """Those that the picture allows, with their neighbours. All, if none fits well."""
-        is_near_change = grown(has_changed, self._radius_mm / 4)
-        lines_mm = (self._table.hidden_by(self._moved(arm, axes=2)) for arm in arms_mm)
-        shares = np.array([self._unchanged_share(line, is_near_change) for line in lines_mm])
-        best = np.fmin.reduce(shares, initial=1)
-        if best > MOST_UNCHANGED_SHARE:
-            return arms_mm
-        fits = ~(shares > best + POSE_SHARE_MARGIN)
-        return np.asarray(arms_mm[np.convolve(fits, np.ones(3))[1:-1] > 0])
+    def poses(self, has_changed: Mask, is_shade: Mask, arms_mm: Points) -> Points:
+        """Those that the picture allows, with their neighbours. All, if none fits well.
+
+        The arm's shadow makes poses fit that it has left, and they would hide a hand. So a change
+        that could be a shadow counts only for an arm that shows in no other way.
+        """
+        lines_mm = [self._table.hidden_by(self._moved(arm, axes=2)) for arm in arms_mm]
+        for signs in (has_changed & ~is_shade, has_changed):
+            is_near_change = grown(signs, self._radius_mm / 4)
+            shares = np.array([self._unchanged_share(line, is_near_change) for line in lines_mm])
+            if (best := np.fmin.reduce(shares, initial=1)) <= MOST_UNCHANGED_SHARE:
+                fits = ~(shares > best + POSE_SHARE_MARGIN)
+                return np.asarray(arms_mm[np.convolve(fits, np.ones(3))[1:-1] > 0])
+        return arms_mm
 
     def shadows(self, has_changed: Mask, arms_mm: Points) -> tuple[Mask, Mask]:
         """Where the arm's shadow may be now, and where it may have been before the move."""

@@ -19,12 +19,20 @@ BOLDEST = 3.0  # times the usual detail, so that one sharp edge does not outvote
 FAINTEST = 0.3  # of the detail's variance. With less, the table counts as plain
 BARE = 0.25  # at least this share of a table is free of clutter and its edges
 LINE_OVER_NOISE = 2.0
+LARGEST_SPECK_PX = 3
 
 
 class Texture(NamedTuple):
     shows: Mask  # so only the light has changed there
     hidden: Mask
     new_lines: Mask  # however faint, with specks of noise among them
+
+    @property
+    def outlines(self) -> Mask:
+        """The fine lines of what has come, such as fingers. A tall arm's shadow is too soft."""
+        lines = self.new_lines & ~self.shows
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(lines.view(np.uint8))
+        return np.asarray(lines & (stats[:, cv2.CC_STAT_AREA] > LARGEST_SPECK_PX)[labels])
 
 
 def compare_texture(now: Array, before: Array, is_table: Mask) -> Texture:
