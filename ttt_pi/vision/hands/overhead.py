@@ -71,3 +71,9 @@ class Overhead:
 def grown(mask: Mask, by_mm: float) -> Mask:
     cells = 2 * round(by_mm / CELL_MM) + 1
     return np.asarray(cv2.dilate(mask.astype(np.uint8), np.ones((cells, cells), np.uint8)) > 0)
+
+
+def joined_to(mask: Mask, place: Mask) -> Mask:
+    """Those parts of the mask that touch the place."""
+    labels = np.asarray(cv2.connectedComponents(mask.astype(np.uint8))[1])
+    return np.asarray(np.isin(labels, np.unique(labels[mask & place])))

@@ -18,7 +18,7 @@ from ttt_pi.vision.pyramid import Array
 FAR_MM = 70.0  # from the work area
 HAND_HEIGHT_MM = 20.0
 ARM_RADIUS_MM = 50.0
-SHORT_OF_PARK_MM = 15.0  # its pulses end while it may still be arriving
+WANDER_MM = 15.0  # a parked arm is limp, and its joints may give by a few degrees
 BORDER_PX = 4
 
 
@@ -40,6 +40,10 @@ class Zones:
     def table(self) -> Mask:
         """Where neither the arm nor a game changes the picture."""
         return ~(self.arm | self.work_area)
+
+    def morphed(self, mask: Mask, operation: int, width_mm: float) -> Mask:
+        brush = np.ones((round(width_mm / self.mm_per_px) | 1,) * 2, np.uint8)
+        return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, brush) > 0)
 
 
 def zones_of(
@@ -73,14 +77,14 @@ def zones_of(
     eye_mm = camera.position_mm[2]
     for link in map(np.array, pairwise(parked_mm)):
         enlargement = eye_mm / max(eye_mm - link[:, 2].max(), eye_mm / 2)
-        draw(arm, link, (arm_radius_mm + SHORT_OF_PARK_MM) * enlargement)
+        draw(arm, link, (arm_radius_mm + WANDER_MM) * enlargement)
         draw(parked, link, LINK_RADIUS_MM * enlargement)
     for pose_mm in lying_mm:
         end_mm = flag_radius_mm or arm_radius_mm
         draw(arm, pose_mm, end_mm)
         draw(arm, _shortened(pose_mm, arm_radius_mm - end_mm), arm_radius_mm)
     for pose_mm in (parked_mm, *lying_mm):
-        aside_mm = arm_radius_mm / 2 + SHORT_OF_PARK_MM * (pose_mm is parked_mm)
+        aside_mm = arm_radius_mm / 2 + WANDER_MM * (pose_mm is parked_mm)
         for link in map(np.array, pairwise(pose_mm)):
             draw(shade, link * (1, 1, 0), aside_mm + STEEPEST_SLANT * link[:, 2].max())
 
