@@ -56,3 +56,12 @@ def test_a_hand_that_hides_more_edges_than_it_has_is_not_a_thing_that_has_left()
     lost_edges = -np.ones(SHAPE)  # as when a cable lay along each side of it
     assert not has_left(forearm, lost_edges, hand, bare, np.ones(SHAPE, bool))
     assert has_left(forearm, lost_edges, bare, hand, np.ones(SHAPE, bool))
+
+
+@pytest.mark.parametrize("depth", [0.05, 0.1, 0.2])
+def test_the_edge_of_the_arms_shadow_on_paper_is_no_texture_that_a_hand_hides(depth):
+    now, clear = picture(0.01, 1), picture(0.01, 2)
+    paper, shadow = np.s_[20:70, :70], np.s_[36:44, :36]
+    now[paper], clear[paper] = picture(0, 1)[paper], picture(0, 2)[paper]
+    clear[shadow] *= 1 - depth  # the limp arm has wandered since
+    assert not compare(now, ClearTable(clear), Desk(optics=Optics()).zones, False).hands.any()
