@@ -95,6 +95,13 @@ def test_an_oblong_board_keeps_its_rows_and_columns(angle_deg):
     assert ".B" + "." * 8 + "W" + "." * 29 in (cells, cells[::-1])
 
 
+@pytest.mark.parametrize("pitch_mm", [20, 21])
+def test_stones_on_every_other_point_are_not_a_diagonal_grid(pitch_mm):
+    board = replace(WOOD, rows=7, columns=7, pitch_mm=pitch_mm)
+    stones = {point: (BLACK, WHITE)[point // 2 % 2] for point in range(1, 49, 2)}
+    assert outcome(table(board, stones, Optics(position_mm=(0, 0, 300)))) is Outcome.RIGHT
+
+
 def test_reads_a_full_board_from_its_stones():
     assert outcome(random_rig(5, 7, full=1.0), 5) is Outcome.RIGHT
 

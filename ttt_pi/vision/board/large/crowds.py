@@ -15,12 +15,25 @@ from ttt_pi.vision.pyramid import Array, Pyramid
 SIDES_PX = (160, 272, 448)  # of the copies of the frame in which stones are sought
 FEWEST = 12  # stones
 ON_POINT = 0.3  # cells
+BARE = 0.3  # of the crossings show, where they are not all under stones
+DIAGONAL = 1 + 1j
 
 
 def find_crowd(pyramid: Pyramid) -> Ruling | None:
     """The lines under the largest block of stones, unless more crossings show around it."""
     centres = _stones(pyramid)
-    if len(centres) < FEWEST or (placed := _in_rows(centres)) is None:
+    if len(centres) < FEWEST:
+        return None
+    # Stones on every other point stand in diagonal rows. Then crossings show between them.
+    chequered = _ruling_under(pyramid, centres, DIAGONAL)
+    if chequered and chequered.meets.mean() > BARE:
+        return chequered
+    return _ruling_under(pyramid, centres, 1)
+
+
+def _ruling_under(pyramid: Pyramid, centres: Array, neighbour: complex) -> Ruling | None:
+    """`neighbour` is the step from a stone to the nearest, in cells."""
+    if (placed := _in_rows(centres, neighbour)) is None:
         return None
     to_pixels, low, high = placed
     lattice = spanning(Lattice.from_pixels(Grid(0, 0), pyramid.size_px, to_pixels), low, high)
@@ -32,7 +45,7 @@ def find_crowd(pyramid: Pyramid) -> Ruling | None:
         return None
     # Where bare crossings lie past the stones, they belong to the board as well.
     meets = ruling.meets
-    before, after = ([meets[:, end].mean() > 0.3, meets[end].mean() > 0.3] for end in (0, -1))
+    before, after = ([meets[:, end].mean() > BARE, meets[end].mean() > BARE] for end in (0, -1))
     return ruling.part(1 - np.array(before), high - low + 1 + np.array(after))
 
 
@@ -53,7 +66,7 @@ def _stones(pyramid: Pyramid) -> Array:
     return best
 
 
-def _in_rows(centres: Array) -> tuple[Array, Array, Array] | None:
+def _in_rows(centres: Array, neighbour: complex) -> tuple[Array, Array, Array] | None:
     """A homography from crossings to pixels, with the first and the last crossing that is taken."""
     apart = np.linalg.norm(centres[:, None] - centres, axis=2)
     apart += np.diag(np.full(len(centres), np.inf))
@@ -63,6 +76,7 @@ def _in_rows(centres: Array) -> tuple[Array, Array, Array] | None:
     step = np.median(np.abs(steps)) * np.exp(
         1j * np.angle(np.sum((steps / np.abs(steps)) ** 4)) / 4
     )
+    step /= neighbour
     x, y = centres[(apart < 3 * reach_px).sum(axis=1).argmax()]
     to_pixels = np.array([(step.real, -step.imag, x), (step.imag, step.real, y), (0, 0, 1)])
     for reach in (1, 2, 3, 4, 6, 9, 13, 19):
