@@ -7,8 +7,10 @@ import pytest
 from tests.vision.hands.test_reach import Desk
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.vision.hands.departure import has_left
+from ttt_pi.vision.hands.intruders import Background
 from ttt_pi.vision.hands.reach import ClearTable, compare
 from ttt_pi.vision.hands.texture import compare_texture
+from ttt_pi.vision.reading import Reading, Status
 
 SHAPE, WALNUT = (120, 160), np.float32([60, 85, 120])
 FOREARM, WITHIN = np.s_[70:, 65:95], np.s_[78:, 73:87]
@@ -65,3 +67,15 @@ def test_the_edge_of_the_arms_shadow_on_paper_is_no_texture_that_a_hand_hides(de
     now[paper], clear[paper] = picture(0, 1)[paper], picture(0, 2)[paper]
     clear[shadow] *= 1 - depth  # the limp arm has wandered since
     assert not compare(now, ClearTable(clear), Desk(optics=Optics()).zones, False).hands.any()
+
+
+@pytest.mark.parametrize(("blur_px", "is_covered"), [(1.5, False), (0.3, True)])
+def test_a_dark_band_is_a_finger_only_if_it_is_more_than_a_shadow(blur_px, is_covered):
+    band, light, now = np.s_[72:, 76:84], np.ones(SHAPE, np.float32), picture(0.02, 1)
+    light[band] = 0.6
+    if is_covered:
+        now[band] = WALNUT
+    now *= cv2.GaussianBlur(light, (0, 0), blur_px)[..., None]
+    background, unread = Background(), Reading(Status.NO_BOARD)
+    background.intruders(picture(0.02, 2), 2, None, unread)
+    assert bool(background.intruders(now, 2, None, unread)) == is_covered

@@ -12,6 +12,7 @@ from ttt_pi.vision.hands.changes import (
     gain_between,
     outlines_px,
 )
+from ttt_pi.vision.hands.texture import compare_texture
 from ttt_pi.vision.lattice import Lattice
 from ttt_pi.vision.pyramid import Array, to_level
 from ttt_pi.vision.reading import Pixel, Reading, Status
@@ -121,16 +122,23 @@ def _unlike(picture: Array, expected: Array, movable: Array, cell_px: float) -> 
     allowed = np.where(unclipped, allowed, 2 * allowed)
     unlike = (relit > -np.log(DEEPEST_SHADOW)) | (recoloured > allowed)
     changed = (relit > SLIGHT_CHANGE) | (recoloured > allowed / 2)
-    return np.asarray(
-        (unlike | _fingers(changed, level, grey(expected), movable, cell_px)) & ~movable
-    )
+    fingers = _fingers(changed, _new_edges(picture, expected, level, movable), cell_px)
+    return np.asarray((unlike | fingers) & ~movable)
 
 
-def _fingers(changed: Array, level: Array, before: Array, movable: Array, cell_px: float) -> Array:
-    """Changes between two new sharp edges a finger apart, since skin can have the hue of wood."""
+def _new_edges(picture: Array, expected: Array, level: Array, movable: Array) -> Array:
     edges = cv2.Canny(cv2.convertScaleAbs(np.log(level) + 1, alpha=128), 30, 60)
+    before = grey(expected)
     old = cv2.morphologyEx(before, cv2.MORPH_GRADIENT, _brush(3)) > 0.1 * before + 2
     edges[old | movable] = 0  # a turned board's new edge is not the side of a finger
+    if edges.any():  # the shadow of an arm's link is as wide as a finger, but has no fine lines
+        lines = compare_texture(picture, expected, ~movable).outlines
+        edges *= cv2.dilate(lines.view(np.uint8), _brush(5))
+    return edges
+
+
+def _fingers(changed: Array, edges: Array, cell_px: float) -> Array:
+    """Changes between two new sharp edges a finger apart, since skin can have the hue of wood."""
     side = round(WIDEST_FINGER * cell_px) | 1
     brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
     between = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, brush, borderValue=0) > 0

@@ -32,9 +32,8 @@ class Texture(NamedTuple):
         """The fine lines of what has come, such as fingers. A tall arm's shadow is too soft."""
         lines = self.new_lines & ~self.shows
         _, labels, stats, _ = cv2.connectedComponentsWithStats(lines.view(np.uint8))
-        return np.asarray(
-            lines & (stats[:, cv2.CC_STAT_AREA] > LARGEST_SPECK_PX)[np.asarray(labels)]
-        )
+        is_line = stats[:, cv2.CC_STAT_AREA] > LARGEST_SPECK_PX
+        return np.asarray(lines & is_line[np.asarray(labels)])
 
 
 def compare_texture(now: Array, before: Array, is_table: Mask) -> Texture:
