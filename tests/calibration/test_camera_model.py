@@ -17,7 +17,7 @@ from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import random_room
 from ttt_pi.sim.picture.scene import BLACK, Disc, Print, Scene
 from ttt_pi.sim.rig.sheet import A4_SHEET, FLAG_RINGS, joined_sheet
-from ttt_pi.vision.markers import find_flag
+from ttt_pi.vision.markers import find_cut_flag, find_flag
 from ttt_pi.vision.reading import Piece, Reading, Sight, Status
 
 CAMERA = CameraModel((20, -30, 290), 540, (5, -4, 3), (322, 236), (-0.15, 0.03))
@@ -158,6 +158,19 @@ def test_the_flag_is_found_from_well_aside_and_has_the_size_that_the_model_gives
     assert flag.centre_px == pytest.approx(optics.project(at_mm)[0], abs=0.4)
     area_px = cv2.contourArea(ring_px.astype(np.float32))
     assert flag.radius_px == pytest.approx(np.sqrt(area_px / np.pi), rel=0.005)
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_a_flag_that_the_pictures_edge_cuts_is_found_by_its_other_half(quarter_turns):
+    radii = np.hypot(*(np.indices((160, 160)) - np.reshape((70, 150), (2, 1, 1)))) / 2
+    levels = np.select([radii < mm for mm in (2.5, 7, 11, 14)], [35, 200, 35, 200], 110)
+    radii, levels = np.rot90(radii, quarter_turns), np.rot90(levels, quarter_turns)
+    frame = cv2.cvtColor(cv2.GaussianBlur(levels.astype(np.uint8), (0, 0), 1), cv2.COLOR_GRAY2BGR)
+    assert find_flag(frame) is None
+    assert find_cut_flag(frame).centre_px == pytest.approx(np.argwhere(radii == 0)[0, ::-1], abs=1)
+    assert find_cut_flag(np.where(radii[..., None] < 6, frame, np.uint8(200))) is None, (
+        "a dot alone"
+    )
 
 
 def test_a_small_blurred_flag_is_found_against_a_dark_table():

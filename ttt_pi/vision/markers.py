@@ -24,6 +24,7 @@ WAYS = np.exp(1j * np.linspace(0, math.tau, RAYS, endpoint=False))
 OFF_CENTRE = np.column_stack([WAYS.real, WAYS.imag])
 ELLIPSE = np.column_stack([np.ones(RAYS), (WAYS**2).real, (WAYS**2).imag])
 EDGE_WINDOW_MM = 1.9
+LEAST_DOT_PX = 12  # in area. A smaller dot's ring could not be fitted
 MOST_RING_ROUGHNESS = 0.015  # of its radius; more means that something covers it
 
 
@@ -55,6 +56,27 @@ def find_flag(frame: Frame) -> Flag | None:
     return None
 
 
+def find_cut_flag(frame: Frame) -> Flag | None:
+    """Roughly, where the picture's edge cuts the flag but not its dot.
+
+    A flag looks the same upside down, so the half that shows stands in for the rest.
+    """
+    _, _, boxes, centres = cv2.connectedComponentsWithStats(_ink(_grey(frame), 41))
+    size_px = frame.shape[1::-1]
+    for (_, _, width, height, area), centre in zip(boxes[1:], centres[1:], strict=True):
+        half = math.ceil(max(width, height) * FLAG_MM / FLAG_DOT_MM)
+        is_cut = min(*centre, *(size_px - centre)) < half / 2
+        if not (is_cut and area > LEAST_DOT_PX and _is_round(width, height, area)):
+            continue
+        patch = cv2.getRectSubPix(frame, (2 * half + 1,) * 2, centre.tolist())
+        places = centre + np.stack(np.meshgrid(*[np.arange(-half, half + 1)] * 2), axis=-1)
+        shows = np.all((places >= 0) & (places <= np.subtract(size_px, 1)), axis=-1, keepdims=True)
+        if flag := find_flag(np.where(shows, patch, patch[::-1, ::-1])):
+            x, y = centre - half + flag.centre_px
+            return Flag((x, y), flag.radius_px)
+    return None
+
+
 def find_dots(frame: Frame, diameter_px: float) -> Floats:
     """The centres of round dark marks of about that size, as N × 2 pixels."""
     grey = _grey(frame)
@@ -62,8 +84,8 @@ def find_dots(frame: Frame, diameter_px: float) -> Floats:
     _, _, boxes, centres = cv2.connectedComponentsWithStats(ink)
     found = []
     for (_, _, width, height, area), centre in zip(boxes[1:], centres[1:], strict=True):
-        is_round = area > 0.6 * width * height and 0.7 < width / height < 1.4
-        if is_round and 0.6 < math.sqrt(4 * area / math.pi) / diameter_px < 1.5:
+        is_that_size = 0.6 < math.sqrt(4 * area / math.pi) / diameter_px < 1.5
+        if is_that_size and _is_round(width, height, area):
             found.append(_centre_of_ink(grey, centre, diameter_px))
     return np.array(found).reshape(-1, 2)
 
@@ -78,6 +100,10 @@ def centre_of_silhouette(frame: Frame, near_px: Pixel, radius_px: float) -> Floa
     cover = np.interp((patch - black) / max(paper - black, 1), SILHOUETTE_EDGE, (1, 0))
     cover = np.where(radii < 0.7, 1, cover * (radii < 1.4))  # glare must not hollow it out
     return np.asarray(near_px + np.tensordot(cover, offsets, 2) / cover.sum())
+
+
+def _is_round(width: int, height: int, area: int) -> bool:
+    return bool(area > 0.6 * width * height and 0.7 < width / height < 1.4)
 
 
 def _grey(frame: Frame) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ from ttt_pi.vision.hands import reach
 from ttt_pi.vision.hands.changes import can_be_judged, is_same, outlines_px, thumbnail
 from ttt_pi.vision.hands.noise import is_drowned
 from ttt_pi.vision.hands.zones import ARM_RADIUS_MM, zones_of
-from ttt_pi.vision.markers import FLAG_MM, find_flag
+from ttt_pi.vision.markers import FLAG_MM, find_cut_flag, find_flag
 from ttt_pi.vision.pyramid import Array, Pyramid
 from ttt_pi.vision.reading import Frame, Pixel
 
@@ -110,7 +110,8 @@ class HandCheck:
 
         # The flag comes first, or an arm that stalled on its way home would be learnt as table.
         strayed_to, believed = None, np.array(arm.ticks or planner.park.ticks)
-        if flag := find_flag(frame):
+        flag = find_flag(frame) or (find_cut_flag(frame) if arm.ticks is None else None)
+        if flag:
             *left_at_mm, height_mm = planner.model.flag(believed, 0)
             flag_mm = camera.to_table(flag.centre_px, height_mm)
             poses = [_pose_under(planner.model, np.append(flag_mm, height_mm))]
