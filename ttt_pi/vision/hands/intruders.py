@@ -133,7 +133,7 @@ def _new_edges(picture: Array, expected: Array, level: Array, movable: Array) ->
     edges[old | movable] = 0  # a turned board's new edge is not the side of a finger
     if edges.any():  # the shadow of an arm's link is as wide as a finger, but has no fine lines
         lines = compare_texture(picture, expected, ~movable).outlines
-        edges *= cv2.dilate(lines.view(np.uint8), _brush(5))
+        edges[cv2.dilate(lines.view(np.uint8), _brush(5)) == 0] = 0
     return edges
 
 
