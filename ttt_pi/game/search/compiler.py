@@ -83,7 +83,7 @@ def _compile(function: _Function, **options: bool) -> _Function:
     signature = result(*arguments)
     try:
         dispatcher = numba.njit(signature, cache=True, **options)(function)
-    except RuntimeError:  # no directory that numba could keep its cache in is writable
+    except (RuntimeError, OSError):  # numba has nowhere to keep its cache, or the disk is full
         dispatcher = numba.njit(signature, **options)(function)
     return cast(_Function, dispatcher)
 
