@@ -2,11 +2,13 @@
 
 import asyncio
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 from tests.support.rigs import hosted
 from ttt_pi.control.body import eyes
+from ttt_pi.vision.hands.intruders import Background
 
 pytestmark = [pytest.mark.simulated, pytest.mark.parametrize("arm", ["scara", "gantry"])]
 
@@ -38,6 +40,18 @@ async def test_a_hand_outlasts_a_restart_stop_go_and_a_change_of_game(arm, tmp_p
         assert await h.go() == "blocked"
         assert h.host.message().startswith("Something is in the arm's way")
         assert h.inspector.take_findings() == []
+
+
+async def test_the_watcher_is_not_shown_a_hand_that_it_might_learn(arm, tmp_path, monkeypatch):
+    async with hosted(arm, tmp_path, moves=(0, 4)) as h:
+        await h.go()
+        await h.rest_hand(ON_THE_BOARD)
+        monkeypatch.setattr(Background, "intruders", lessons := mock.Mock(return_value=()))
+        await h.rest_hand(AT_ITS_EDGE)
+        await asyncio.sleep(1)
+        lessons.assert_not_called()
+        h.rig.table.hands = ()
+        await h.until(lambda: lessons.called)
 
 
 async def test_go_never_overrides_and_a_long_hold_does(arm, tmp_path):

@@ -152,8 +152,9 @@ class Eyes:
 
         def see(frame: Frame) -> tuple[Frame, Sight, float | None, Verdict]:
             verdict = self._hand_check.judge(frame, camera, arm, on_sheet) if arm else Verdict(True)
-            is_in_place = verdict.strayed_to is None and not verdict.is_blind
-            sight = watcher.see(frame, seeks_intruders=seeks_intruders and is_in_place)
+            # It would also learn a hand of the table's colour, and then report its leaving.
+            is_table = verdict.strayed_to is None and not (verdict.is_blind or verdict.hands_px)
+            sight = watcher.see(frame, seeks_intruders=seeks_intruders and is_table)
             if sight.settled:
                 self._hand_check.note_board(verdict)
             return frame, sight, watcher.rotation_deg, verdict
