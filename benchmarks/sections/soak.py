@@ -6,7 +6,7 @@ from ttt_pi.motion.design import PRESETS
 from ttt_pi.sim.rig.whole import RigSpec
 
 TITLE = "Overlapping faults"
-SEED, AT_ONCE, STONE_BOARD = 8800, 3, 7
+SEED, AT_ONCE, STONE_BOARD = 53521, 3, 7
 # Each rig's game, its arm, and how many games it plays.
 RIGS = (
     ("tictactoe", "scara", 10),
