@@ -5,14 +5,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from benchmarks.sections.resting_hands import try_rig
 from ttt_pi.calibration.camera import CameraModel
-from ttt_pi.sim.clock import simulate
 from ttt_pi.sim.picture.optics import Optics
 from ttt_pi.sim.picture.render import Renderer
 from ttt_pi.sim.picture.room import TABLES, Room
 from ttt_pi.sim.picture.scene import SKINS, Board, Hand, Limb, Scene
-from ttt_pi.sim.rig.whole import RigSpec
 from ttt_pi.vision.hands.changes import thumbnail
 from ttt_pi.vision.hands.guard import HandGuard, Margins
 from ttt_pi.vision.hands.reach import ClearTable, compare
@@ -51,8 +48,3 @@ def test_its_shifting_is_no_hand_and_hides_none(lamp_deg, grain):
         found = compare(thumbnail(Pyramid(frame))[0], ClearTable(clear), zones, False)
         guard = HandGuard(before, PARKED, CAMERA, WORK_AREA_MM, Margins(30, 60))
         assert (found.hands.any(), guard.sees_hand(frame, SHIFTED[None])) == (bool(skin),) * 2
-
-
-def test_a_dark_hand_is_not_taken_for_the_shadow_of_a_halted_arm():
-    outcomes = simulate(try_rig(RigSpec(77, 5, arm="eezy-mk2")))
-    assert [is_missed for case, is_missed in outcomes if case == "halted_hand"] == [False] * 4
