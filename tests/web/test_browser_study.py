@@ -30,6 +30,7 @@ def test_a_puzzle_is_tried_wrongly_looked_up_solved_and_ticked(page, paper):
     guide_says(page, "You are black: win in 2 moves")
     put(page, paper, 3)
     guide_says(page, "win in 2 moves", "Try again")
+    paper.wait_for("await_human")  # it says so before it takes the piece back
     assert paper.table.cells == "BW..B...W"
 
     page.locator("#other", has_text="Solution").click()
