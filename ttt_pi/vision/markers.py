@@ -17,6 +17,7 @@ FLAG_MM, RING_OUTER_MM, RING_INNER_MM, FLAG_DOT_MM = 28.0, 22.0, 14.0, 5.0
 RING_MIDDLE_RADIUS_MM = (RING_OUTER_MM + RING_INNER_MM) / 4
 
 INK_SHARE = 0.72  # of the neighbourhood's brightness
+AROUND_FLAG_PX = 41  # that neighbourhood, when the flag is sought
 SILHOUETTE_EDGE = (0.1, 0.5)  # of the way from black to paper: darker than any shadow
 RAYS, SAMPLES_PER_EDGE = 64, 17
 WAYS = np.exp(1j * np.linspace(0, math.tau, RAYS, endpoint=False))
@@ -36,7 +37,9 @@ class Flag:
 
 def find_flag(frame: Frame) -> Flag | None:
     grey = _grey(frame)
-    contours, tree = cv2.findContours(_ink(grey, 41), cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
+    contours, tree = cv2.findContours(
+        _ink(grey, AROUND_FLAG_PX), cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE
+    )
     parents = tree.reshape(-1, 4)[:, 3] if contours else np.array([], dtype=int)
     for dot, hole in enumerate(parents):
         if hole < 0 or parents[hole] < 0:
@@ -61,7 +64,7 @@ def find_cut_flag(frame: Frame) -> Flag | None:
 
     A flag looks the same upside down, so the half that shows stands in for the rest.
     """
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(_ink(_grey(frame), 41))
+    _, _, boxes, centres = cv2.connectedComponentsWithStats(_ink(_grey(frame), AROUND_FLAG_PX))
     size_px = frame.shape[1::-1]
     for (_, _, width, height, area), centre in zip(boxes[1:], centres[1:], strict=True):
         half = math.ceil(max(width, height) * FLAG_MM / FLAG_DOT_MM)
